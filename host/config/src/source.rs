@@ -1,0 +1,93 @@
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// The text of one file, and the name by which messages refer to it.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
+        Arc::new(Source { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    /// Reads UTF-8, or what a leading byte order mark selects.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Arc<Source> {
+        Source::new(name, encoding_rs::UTF_8.decode(bytes).0)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
+        Span { source: self.clone(), range }
+    }
+
+    /// The text of a line, counted from 1, without its indentation. Past the end, the last line.
+    pub fn line_span(self: &Arc<Self>, line: usize) -> Span {
+        let line = self.line_range(line.clamp(1, self.line_starts().len()));
+        let text = &self.text[line.clone()];
+        self.span(line.end - text.trim_start().len()..line.end)
+    }
+
+    fn line_range(&self, line: usize) -> Range<usize> {
+        let start = self.line_starts()[line - 1];
+        let rest = &self.text.as_bytes()[start..];
+        start..start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+                .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
+        })
+    }
+}
+
+/// A stretch of a source file.
+#[derive(Clone)]
+pub struct Span {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Span {
+    pub fn file(&self) -> &str {
+        self.source.name()
+    }
+
+    /// The line on which the span starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.source.line_starts().partition_point(|&start| start <= self.range.start)
+    }
+
+    /// That line's text, and the part of it that the span covers.
+    pub fn excerpt(&self) -> (&str, Range<usize>) {
+        let line = self.source.line_range(self.line());
+        let within = |at: usize| at.min(line.end) - line.start;
+        (&self.source.text[line.clone()], within(self.range.start)..within(self.range.end))
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.file(), self.line())
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,41 @@
+//! Finds the name that a user probably meant.
+
+use crate::Diagnostic;
+
+/// The name that differs only in letter case, underscores or a single slip.
+///
+/// Strict enough to accuse a name that would otherwise be let through.
+pub fn near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest(name, known, usize::from(name.len() > 3))
+}
+
+/// A hint for a name that is wrong for certain, so a looser match is of use.
+pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let nearest = closest(name, known, (name.len() / 3).clamp(1, 5))?;
+    Some(format!("did you mean `{nearest}`?"))
+}
+
+/// The error for a name that is not among the known ones. Where they are few, it lists them.
+pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    let mut known: Vec<&str> = known.into_iter().collect();
+    known.sort_unstable();
+    known.dedup();
+    let listed = || (1..=12).contains(&known.len()).then(|| format!("known: {}", known.join(", ")));
+    Diagnostic::error(format!("unknown {what} `{name}`"))
+        .hint(did_you_mean(name, known.iter().copied()).or_else(listed))
+}
+
+fn closest<'a>(
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+    max_slips: usize,
+) -> Option<&'a str> {
+    let fold = |text: &str| text.replace('_', "").to_lowercase();
+    let name = fold(name);
+    let scored = known.into_iter().filter_map(|candidate| {
+        let folded = fold(candidate);
+        let in_range = folded.len().abs_diff(name.len()) <= max_slips;
+        in_range.then(|| (strsim::osa_distance(&name, &folded), candidate))
+    });
+    scored.filter(|&(slips, _)| slips <= max_slips).min().map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,89 @@
+//! Finds a fixed point of a piecewise linear map of the unit cube onto itself.
+
+/// Chains settle in a step or two. Only loops need more.
+const PLAIN_STEPS: usize = 6;
+const MAX_STEPS: usize = 1000;
+const NEWTON_STEPS: usize = 6;
+
+pub(crate) type Map<'a> = dyn FnMut(&[f64]) -> Vec<f64> + 'a;
+
+pub(crate) fn is_close(a: &[f64], b: &[f64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| (a - b).abs() <= 1e-13 * a.max(*b) + 1e-16)
+}
+
+/// Iterates from `point`. Returns the fixed point, or as an error the last point tried.
+///
+/// Around a loop, iteration only creeps towards the answer, or swings about it. Damping brings it
+/// to the linear piece that holds the answer, and there Newton's method lands on it.
+pub(crate) fn find(mut point: Vec<f64>, map: &mut Map) -> Result<Vec<f64>, Vec<f64>> {
+    let mut weights = fastrand::Rng::with_seed(0);
+    let (mut weight, mut last_drift): (f64, _) = (1.0, Vec::new());
+    for step in 0..MAX_STEPS {
+        let image = map(&point);
+        if is_close(&point, &image) {
+            return Ok(image);
+        }
+        if step < PLAIN_STEPS {
+            point = image;
+            continue;
+        }
+        if let Some(found) = newton(point.clone(), image.clone(), map) {
+            return Ok(found);
+        }
+        // A steady drift is hurried along. Otherwise weights are uneven, so that no cycle can last.
+        let drift: Vec<f64> = image.iter().zip(&point).map(|(y, x)| y - x).collect();
+        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        let steady = dot(&drift, &last_drift)
+            > 0.99 * (dot(&drift, &drift) * dot(&last_drift, &last_drift)).sqrt();
+        weight = if steady { (2.0 * weight).min(1e12) } else { weights.f64() };
+        point.iter_mut().zip(&drift).for_each(|(x, d)| *x = (*x + weight * d).clamp(0.0, 1.0));
+        last_drift = drift;
+    }
+    Err(point)
+}
+
+fn newton(mut point: Vec<f64>, mut image: Vec<f64>, map: &mut Map) -> Option<Vec<f64>> {
+    for _ in 0..NEWTON_STEPS {
+        let free: Vec<usize> = (0..point.len()).filter(|&i| point[i].min(image[i]) < 1.0).collect();
+        let mut rows = vec![Vec::with_capacity(free.len() + 1); free.len()];
+        for &column in &free {
+            let mut nudged = point.clone();
+            nudged[column] -= if point[column] > 0.0 { point[column] * 1e-7 } else { -1e-12 };
+            let (nudge, moved) = (nudged[column] - point[column], map(&nudged));
+            for (row, &i) in rows.iter_mut().zip(&free) {
+                row.push(f64::from(i == column) - (moved[i] - image[i]) / nudge);
+            }
+        }
+        rows.iter_mut().zip(&free).for_each(|(row, &i)| row.push(image[i] - point[i]));
+        for (&i, change) in free.iter().zip(solve_linear(rows)?) {
+            // A step that lands on 0, give or take the error of the slopes, means 0.
+            let lands_on_zero = point[i] + change < point[i] * 1e-6;
+            point[i] = if lands_on_zero { 0.0 } else { (point[i] + change).min(1.0) };
+        }
+        image = map(&point);
+        if is_close(&point, &image) {
+            return Some(image);
+        }
+    }
+    None
+}
+
+/// Gauss-Jordan elimination. Each row ends with its right-hand side.
+fn solve_linear(mut rows: Vec<Vec<f64>>) -> Option<Vec<f64>> {
+    let size = rows.len();
+    for column in 0..size {
+        let magnitude = |&row: &usize| rows[row][column].abs();
+        let best = (column..size).max_by(|a, b| magnitude(a).total_cmp(&magnitude(b)))?;
+        rows.swap(column, best);
+        let pivot = std::mem::take(&mut rows[column]);
+        if pivot[column].abs() < 1e-12 {
+            return None;
+        }
+        for row in rows.iter_mut().filter(|row| !row.is_empty() && row[column] != 0.0) {
+            let factor = row[column] / pivot[column];
+            row.iter_mut().zip(&pivot).for_each(|(cell, above)| *cell -= factor * above);
+        }
+        rows[column] = pivot;
+    }
+    Some(rows.iter().enumerate().map(|(i, row)| row[size] / row[i]).collect())
+}

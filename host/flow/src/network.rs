@@ -1,0 +1,297 @@
+//! Parts, the joints and links between them, and the vessels that they make up.
+
+use slotmap::SlotMap;
+
+use crate::plan::Plan;
+use crate::process::Process;
+use crate::stock::Stock;
+use crate::tank::Placed;
+use crate::zones::Zones;
+use crate::{FlowMode, ProcessId, TankId, dense_id};
+
+dense_id!(ResourceId, Resource);
+dense_id!(PartId, Part);
+dense_id!(VesselId, Vessel);
+slotmap::new_key_type! { pub struct LinkId; }
+
+#[derive(Clone, Copy, Debug)]
+pub struct Resource {
+    /// Tonnes per unit.
+    pub density: f64,
+    pub mode: FlowMode,
+}
+
+#[derive(Clone)]
+pub struct Part {
+    pub(crate) vessel: VesselId,
+    /// Valid while the vessel has its zones.
+    pub(crate) zone: u32,
+    pub(crate) parent: Option<PartId>,
+    /// False if a node of the joint to the parent blocks fuel.
+    pub(crate) joint_open: bool,
+    pub(crate) crossfeed: bool,
+    pub(crate) priority: i32,
+    pub(crate) leaving: bool,
+    dry_mass: f64,
+    pub(crate) tanks: Vec<(ResourceId, TankId)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Link {
+    pub from: PartId,
+    pub to: PartId,
+}
+
+#[derive(Clone, Default)]
+pub struct Vessel {
+    parts: Vec<PartId>,
+    links: Vec<LinkId>,
+    pub(crate) processes: Vec<ProcessId>,
+    /// By resource.
+    pub(crate) stocks: Vec<Option<Box<Stock>>>,
+    pub(crate) zones: Option<Zones>,
+    pub(crate) plan: Option<Plan>,
+    /// Whether any amount has changed since the plan was last checked.
+    pub(crate) touched: bool,
+    pub(crate) plans_made: u64,
+    dry_mass: Option<f64>,
+    pub(crate) delta_v: f64,
+}
+
+impl Vessel {
+    pub(crate) fn stock_mut(&mut self, resource: ResourceId) -> &mut Stock {
+        if self.stocks.len() <= resource.index() {
+            self.stocks.resize(resource.index() + 1, None);
+        }
+        self.stocks[resource.index()].get_or_insert_default()
+    }
+
+    #[inline]
+    pub(crate) fn stock(&self, resource: ResourceId) -> Option<&Stock> {
+        self.stocks.get(resource.index())?.as_deref()
+    }
+}
+
+/// Everything that fuel flows through. Ids stay valid when vessels come apart.
+#[derive(Clone, Default)]
+pub struct Network {
+    pub(crate) resources: Vec<Resource>,
+    pub(crate) parts: Vec<Part>,
+    pub(crate) tanks: Vec<Placed>,
+    pub(crate) vessels: Vec<Vessel>,
+    pub(crate) processes: SlotMap<ProcessId, Process>,
+    links: SlotMap<LinkId, Link>,
+}
+
+impl Network {
+    pub fn add_resource(&mut self, resource: Resource) -> ResourceId {
+        self.resources.push(resource);
+        ResourceId(self.resources.len() as u32 - 1)
+    }
+
+    pub fn resource(&self, id: ResourceId) -> Resource {
+        self.resources[id]
+    }
+
+    pub fn add_vessel(&mut self) -> VesselId {
+        self.vessels.push(Vessel::default());
+        VesselId(self.vessels.len() as u32 - 1)
+    }
+
+    /// Adds a massless part with crossfeed, joined to nothing.
+    pub fn add_part(&mut self, vessel: VesselId) -> PartId {
+        self.rezone(vessel);
+        let id = PartId(self.parts.len() as u32);
+        self.parts.push(Part {
+            vessel,
+            zone: 0,
+            parent: None,
+            joint_open: true,
+            crossfeed: true,
+            priority: 0,
+            leaving: false,
+            dry_mass: 0.0,
+            tanks: vec![],
+        });
+        self.vessels[vessel].parts.push(id);
+        id
+    }
+
+    /// Joins two parts of one vessel. Joints must not form a cycle.
+    pub fn attach(&mut self, part: PartId, parent: PartId, joint_open: bool) {
+        self.rezone(self.vessel_of(part));
+        self.parts[part].parent = Some(parent);
+        self.parts[part].joint_open = joint_open;
+    }
+
+    pub fn parts_of(&self, vessel: VesselId) -> &[PartId] {
+        &self.vessels[vessel].parts
+    }
+
+    #[inline]
+    pub fn vessel_of(&self, part: PartId) -> VesselId {
+        self.parts[part].vessel
+    }
+
+    pub fn parent(&self, part: PartId) -> Option<PartId> {
+        self.parts[part].parent
+    }
+
+    pub fn crossfeed(&self, part: PartId) -> bool {
+        self.parts[part].crossfeed
+    }
+
+    pub fn set_crossfeed(&mut self, part: PartId, crossfeed: bool) {
+        if std::mem::replace(&mut self.parts[part].crossfeed, crossfeed) != crossfeed {
+            self.rezone(self.vessel_of(part));
+        }
+    }
+
+    pub fn priority(&self, part: PartId) -> i32 {
+        self.parts[part].priority
+    }
+
+    pub fn set_priority(&mut self, part: PartId, priority: i32) {
+        if std::mem::replace(&mut self.parts[part].priority, priority) != priority {
+            self.unpool_tanks_of(part);
+        }
+    }
+
+    /// Marks a part as about to be dropped. See [`Network::thrust_needs_leaving_parts`].
+    pub fn set_leaving(&mut self, part: PartId, leaving: bool) {
+        if std::mem::replace(&mut self.parts[part].leaving, leaving) != leaving {
+            self.unpool_tanks_of(part);
+        }
+    }
+
+    pub fn part_dry_mass(&self, part: PartId) -> f64 {
+        self.parts[part].dry_mass
+    }
+
+    pub fn set_dry_mass(&mut self, part: PartId, mass: f64) {
+        let part = &mut self.parts[part];
+        let change = mass - std::mem::replace(&mut part.dry_mass, mass);
+        self.vessels[part.vessel].dry_mass.iter_mut().for_each(|total| *total += change);
+    }
+
+    pub fn dry_mass(&mut self, vessel: VesselId) -> f64 {
+        let Vessel { dry_mass, parts, .. } = &mut self.vessels[vessel];
+        *dry_mass.get_or_insert_with(|| parts.iter().map(|&part| self.parts[part].dry_mass).sum())
+    }
+
+    /// Lets `to` reach whatever `from` reaches. `None` if they are on different vessels.
+    pub fn link(&mut self, from: PartId, to: PartId) -> Option<LinkId> {
+        let vessel = Some(self.vessel_of(from)).filter(|&vessel| vessel == self.vessel_of(to))?;
+        self.rezone(vessel);
+        let id = self.links.insert(Link { from, to });
+        self.vessels[vessel].links.push(id);
+        Some(id)
+    }
+
+    pub fn has_link(&self, id: LinkId) -> bool {
+        self.links.contains_key(id)
+    }
+
+    pub fn unlink(&mut self, id: LinkId) {
+        if let Some(link) = self.links.remove(id) {
+            let vessel = self.vessel_of(link.from);
+            self.rezone(vessel);
+            self.vessels[vessel].links.retain(|&other| other != id);
+        }
+    }
+
+    /// Cuts each of these parts of one vessel from its parent, to be the root of a new vessel.
+    ///
+    /// Returns the new vessels. Links between parts that separate end for good.
+    pub fn separate(&mut self, vessel: VesselId, roots: &[PartId]) -> Vec<VesselId> {
+        const UNSET: VesselId = VesselId(u32::MAX);
+        self.rezone(vessel);
+        let old = std::mem::take(&mut self.vessels[vessel]);
+        old.parts.iter().for_each(|&part| self.parts[part].vessel = UNSET);
+        let mut made = Vec::new();
+        for &root in roots {
+            if self.parts[root].parent.take().is_some() {
+                made.push(self.add_vessel());
+                self.parts[root].vessel = made[made.len() - 1];
+            }
+        }
+        let mut path = Vec::new();
+        for &part in &old.parts {
+            let mut top = part;
+            while self.parts[top].vessel == UNSET {
+                match self.parts[top].parent {
+                    Some(parent) => path.push(std::mem::replace(&mut top, parent)),
+                    None => self.parts[top].vessel = vessel,
+                }
+            }
+            let home = self.parts[top].vessel;
+            path.drain(..).for_each(|part| self.parts[part].vessel = home);
+            self.vessels[home].parts.push(part);
+        }
+        self.deal_out(vessel, old);
+        made
+    }
+
+    /// Gives a former vessel's tanks, links and processes to the vessels that hold their parts.
+    fn deal_out(&mut self, heir: VesselId, old: Vessel) {
+        let home = |part: PartId| self.parts[part].vessel;
+        self.vessels[heir].delta_v = old.delta_v;
+        self.vessels[heir].plans_made = old.plans_made;
+        for (index, stock) in old.stocks.into_iter().enumerate() {
+            let (Some(mut stock), resource) = (stock, ResourceId(index as u32)) else { continue };
+            stock.keep_askers(|&part| home(part) == heir);
+            self.vessels[heir].stock_mut(resource).grain = stock.grain;
+            for tank in stock.tanks {
+                self.vessels[home(self.tanks[tank].part)].stock_mut(resource).tanks.push(tank);
+            }
+        }
+        for id in old.links {
+            let Link { from, to } = self.links[id];
+            if home(from) == home(to) {
+                self.vessels[home(from)].links.push(id);
+            } else {
+                self.links.remove(id);
+            }
+        }
+        for id in old.processes {
+            self.vessels[home(self.processes[id].part)].processes.push(id);
+        }
+    }
+
+    pub(crate) fn ensure_zones(&mut self, vessel: VesselId) {
+        let Vessel { zones, parts, links, .. } = &mut self.vessels[vessel];
+        let links = links.iter().map(|&id| &self.links[id]);
+        zones.get_or_insert_with(|| Zones::new(&mut self.parts, parts, links));
+    }
+
+    pub(crate) fn pooled(&mut self, vessel: VesselId, resource: ResourceId) -> &mut Stock {
+        if !self.vessels[vessel].stock_mut(resource).pooled {
+            self.ensure_zones(vessel);
+            let Vessel { zones, stocks, .. } = &mut self.vessels[vessel];
+            if let (Some(stock), Some(zones)) = (&mut stocks[resource.index()], zones) {
+                stock.pool(&self.parts, &mut self.tanks, zones);
+            }
+        }
+        self.vessels[vessel].stock_mut(resource)
+    }
+
+    pub(crate) fn unpool(&mut self, vessel: VesselId, resource: ResourceId) {
+        self.vessels[vessel].plan = None;
+        self.vessels[vessel].stock_mut(resource).unpool(&mut self.tanks);
+    }
+
+    fn unpool_tanks_of(&mut self, part: PartId) {
+        for index in 0..self.parts[part].tanks.len() {
+            self.unpool(self.vessel_of(part), self.parts[part].tanks[index].0);
+        }
+    }
+
+    /// Forgets all that was worked out from the vessel's shape.
+    fn rezone(&mut self, vessel: VesselId) {
+        let vessel = &mut self.vessels[vessel];
+        vessel.plan = None;
+        if vessel.zones.take().is_some() {
+            vessel.stocks.iter_mut().flatten().for_each(|stock| stock.unpool(&mut self.tanks));
+        }
+    }
+}
