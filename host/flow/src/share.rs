@@ -78,7 +78,7 @@ impl Sharing {
     }
 
     pub fn solve(&mut self) {
-        while self.stop_unstarted(Side::Pull) | self.stop_unstarted(Side::Push) {}
+        self.stop_unstarted();
         let mut contested = vec![false; self.cells.len()];
         for (cell, contested) in contested.iter_mut().enumerate() {
             for side in Side::BOTH {
@@ -135,41 +135,42 @@ impl Sharing {
     }
 
     /// Stops the jobs that only each other could start, so that an empty loop makes nothing.
-    fn stop_unstarted(&mut self, side: Side) -> bool {
-        let has_own = |&cell: &usize| !self.cells[cell].spent[side as usize];
-        let is_open = |channel: &Channel| channel.side != side || channel.cells().any(has_own);
+    fn stop_unstarted(&mut self) {
+        let is_open = |channel: &Channel| {
+            // An output may start on a cell of no capacity, or nothing could ever pass through one.
+            let serves = |[empty, full]: [bool; 2]| match channel.side {
+                Side::Pull => !empty,
+                Side::Push => !full || empty,
+            };
+            channel.cells().any(|&cell| serves(self.cells[cell].spent))
+        };
         let mut open: Vec<bool> = self.channels.iter().map(is_open).collect();
         let mut started = vec![false; self.jobs.len()];
-        let mut feeding = vec![false; self.channels.len()];
+        let mut in_use = vec![false; self.channels.len()];
         let mut waiting: Vec<usize> = (0..self.jobs.len()).collect();
         while let Some(index) = waiting.pop() {
             let job = &self.jobs[index];
-            let led = side == Side::Push || job.leader.is_none_or(|leader| started[leader]);
-            let supplied =
-                job.channels.iter().all(|&(channel, essential)| open[channel] || !essential);
+            let led = job.leader.is_none_or(|leader| started[leader]);
+            let supplied = job.channels.iter().all(|&(channel, essential)| open[channel] || !essential);
             if started[index] || !(job.runs && led && supplied) {
                 continue;
             }
             started[index] = true;
             waiting.extend(&job.followers);
-            for &(feeder, _) in &job.channels {
-                if self.channels[feeder].side == side
-                    || std::mem::replace(&mut feeding[feeder], true)
-                {
+            for &(used, _) in &job.channels {
+                if std::mem::replace(&mut in_use[used], true) {
                     continue;
                 }
-                let cells = self.channels[feeder].cells();
-                for &channel in cells.flat_map(|&cell| &self.cells[cell].channels[side as usize]) {
+                let other_side = self.channels[used].side.opposite() as usize;
+                let cells = self.channels[used].cells();
+                for &channel in cells.flat_map(|&cell| &self.cells[cell].channels[other_side]) {
                     if !std::mem::replace(&mut open[channel], true) {
                         waiting.extend(self.channels[channel].taps.iter().map(|&(job, _)| job));
                     }
                 }
             }
         }
-        let jobs = self.jobs.iter_mut().zip(started);
-        jobs.fold(false, |any, (job, started)| {
-            (std::mem::replace(&mut job.runs, started) != started) | any
-        })
+        self.jobs.iter_mut().zip(started).for_each(|(job, started)| job.runs = started);
     }
 
     /// The contested cells, grouped by whether their limits bear on each other, neighbours first.

@@ -53,8 +53,8 @@ impl Network {
         Ok(id)
     }
 
-    pub fn has_tank(&self, id: TankId) -> bool {
-        id.index() < self.tanks.len()
+    pub fn tank_count(&self) -> usize {
+        self.tanks.len()
     }
 
     pub fn tanks_on(&self, part: PartId) -> impl Iterator<Item = TankId> {

@@ -138,3 +138,12 @@ fn thrust_spends_delta_v_by_the_rocket_equation() {
     rig.run(1000.0);
     assert_near([rig.net.delta_v_spent(rig.vessel)], [3000.0 * 3f64.ln()]);
 }
+
+#[test]
+fn two_processes_that_wait_for_each_other_do_not_start() {
+    let mut rig = Rig::new();
+    rig.tank(A, 0.0, 10.0);
+    rig.tank(B, 10.0, 10.0);
+    let pair = [rig.process(&[(A, 1.0), (B, 1.0)]), rig.process(&[(A, -1.0), (B, -2.0)])];
+    assert_eq!(achieved(&mut rig, pair), [0.0, 0.0]);
+}

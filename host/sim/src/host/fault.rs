@@ -1,0 +1,66 @@
+//! Stops the one instance whose code failed, and says who it was.
+
+use std::rc::Rc;
+
+use crossfeed_config::Diagnostic;
+use serde::Serialize;
+
+use super::Host;
+use crate::{Happening, ModuleId};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fault {
+    #[serde(rename = "mod")]
+    pub owner: Rc<str>,
+    pub module: Rc<str>,
+    /// The part's id, or for a prefab its name.
+    pub part: Rc<str>,
+    pub hook: String,
+    pub time: f64,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Host {
+    pub fn faults(&self) -> Vec<Fault> {
+        self.faults.borrow().clone()
+    }
+
+    pub(super) fn fault(&self, id: ModuleId, hook: &str, error: Diagnostic) {
+        if self.live(id).is_some_and(|live| !live.running.replace(false)) {
+            return;
+        }
+        self.schedule.take();
+        let mut world = self.world_mut();
+        world.stop_module(id);
+        let module = world.module(id);
+        let Some(schema) = module.schema.clone() else { return };
+        let part = world.part(module.part).id.clone();
+        let in_flight = world.vessel(world.flow.vessel_of(module.part)).in_flight;
+        let Diagnostic { message, span, hints, .. } = error.at(schema.span.clone());
+        let caller = self.caller().map(|caller| format!("it was called by {}", world.module(caller).name));
+        let name = &schema.name;
+
+        // A thousand copies of a part fail alike. All are listed, but one message is enough.
+        if self.is_first(format!("{name} {hook} {span:?} {message}")) {
+            let place = if in_flight { "on part" } else { "while loading part" };
+            let heading = format!("{name} of mod `{}` failed in {hook}, {place} `{part}`: {message}", schema.owner);
+            let diagnostic = Diagnostic { hints: hints.clone(), ..Diagnostic::error(heading) };
+            self.diagnose([diagnostic.at(span.clone()).hint(caller)]);
+        }
+        if in_flight {
+            world.record(Happening::Faulted { module: name.to_string(), part: part.to_string() });
+        }
+        self.faults.borrow_mut().push(Fault {
+            owner: schema.owner.clone(),
+            module: name.clone(),
+            part,
+            hook: hook.into(),
+            time: world.time,
+            file: span.as_ref().map(|span| span.file().into()),
+            line: span.as_ref().map(|span| span.line()),
+            message: [vec![message], hints].concat().join("; "),
+        });
+    }
+}

@@ -1,0 +1,90 @@
+//! Reads, writes and calls a module from outside: for a sibling, a script, a report or a copy.
+
+use crossfeed_config::{Diagnostic, near_miss, unknown};
+use crossfeed_sdk::Value;
+
+use super::{Host, MAX_CALL_DEPTH};
+use crate::{Field, Member, ModuleId, Snapshot};
+
+impl Host {
+    /// A field's value, checked against its type. `None` if it cannot be had.
+    pub(crate) fn read_field(&self, module: ModuleId, field: &Field) -> Option<Value> {
+        // The stored fields of a stopped module can still be read.
+        let live = self.live(module).filter(|live| live.running.get() || !field.computed)?;
+        self.enter(&live, &format!("field `{}`", field.name), |instance| match instance.get(&field.name)? {
+            Member::Data(Value::Number(number)) if field.computed && !number.is_finite() => {
+                Ok(field.typed(&number.into(), None)?)
+            }
+            Member::Data(value) if field.computed => Ok(value),
+            Member::Data(value) => Ok(field.typed(&value, None)?),
+            Member::Method => Err(Box::new(format!("`{}` holds a function", field.name).into())),
+        })
+    }
+
+    /// A field, a piece of custom data or a method.
+    pub(crate) fn member(&self, module: ModuleId, name: &str) -> Result<Member, Diagnostic> {
+        self.check_depth()?;
+        let schema = self.world().module(module).schema.clone();
+        if let Some(field) = schema.as_ref().and_then(|schema| schema.field(name)) {
+            return Ok(Member::Data(self.read_field(module, field).unwrap_or_default()));
+        }
+        // Custom data that cannot be handed over is the asker's problem, so it stops nobody here.
+        self.live(module).map_or(Ok(Member::Data(Value::Nil)), |live| live.instance.get(name).map_err(|e| *e))
+    }
+
+    pub(crate) fn set_member(&self, module: ModuleId, name: &str, value: &Value) -> Result<(), Diagnostic> {
+        self.check_depth()?;
+        let schema = self.world().module(module).schema.clone();
+        let (Some(schema), Some(live)) = (schema, self.live(module)) else { return Ok(()) };
+        let Some(field) = schema.field(name) else {
+            let fields = || schema.fields.iter().map(|field| &*field.name);
+            let is_new = matches!(live.instance.get(name), Ok(Member::Data(Value::Nil)));
+            if is_new && near_miss(name, fields()).is_some() {
+                return Err(unknown("field", name, fields()));
+            }
+            return live.instance.set(name, value).map_err(|error| *error);
+        };
+        if field.computed {
+            return Err(format!("`{name}` is computed, and cannot be set").into());
+        }
+        let value = field.accept(value, Some(&self.world().catalog))?;
+        let old = field.has_change_hook.then(|| self.read_field(module, field)).flatten();
+        live.instance.set(name, &value).map_err(|error| *error)?;
+        if let Some(old) = old.filter(|old| *old != value && live.running.get()) {
+            let what = format!("on_change of `{name}`");
+            self.trace(module, &what);
+            self.enter(&live, &what, |instance| instance.changed(name, &old));
+        }
+        Ok(())
+    }
+
+    /// Calls a method or an event. If the module has stopped, or stops now, the result is nil.
+    pub(crate) fn call_member(&self, module: ModuleId, name: &str, args: &[Value]) -> Result<Value, Diagnostic> {
+        if self.live(module).is_some() && !matches!(self.member(module, name)?, Member::Method) {
+            return Err(format!("{} has no method `{name}`", self.world().module(module).name).into());
+        }
+        Ok(self.call(module, name, args).unwrap_or_default())
+    }
+
+    /// All of a running module's state. `None` if it has stopped, or stops now.
+    pub(super) fn snapshot(&self, module: ModuleId) -> Option<Snapshot> {
+        let live = self.live(module).filter(|live| live.running.get())?;
+        let schema = self.world().module(module).schema.clone()?;
+        let read = |field: &Field| if field.computed { Some(Value::Nil) } else { self.read_field(module, field) };
+        let fields = schema.fields.iter().map(read).collect::<Option<_>>()?;
+        let (custom, dropped) = self.enter(&live, "a copy", |instance| instance.custom_data())?;
+        let warn = |reason| {
+            let message = format!("copies of {} lose some custom data: {reason}", schema.name);
+            Diagnostic::warning(message).at(schema.span.clone())
+        };
+        self.diagnose(dropped.into_iter().map(warn));
+        Some(Snapshot { fields, custom })
+    }
+
+    fn check_depth(&self) -> Result<(), Diagnostic> {
+        if self.depth.get() < MAX_CALL_DEPTH {
+            return Ok(());
+        }
+        Err(format!("calls between modules nest more than {MAX_CALL_DEPTH} deep").into())
+    }
+}

@@ -1,0 +1,174 @@
+//! Owns the world and the modules' instances, and makes every call into a module.
+
+mod changes;
+mod fault;
+mod flight;
+mod launch;
+mod members;
+mod prefabs;
+mod ticks;
+
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crossfeed_config::{Diagnostic, Diagnostics};
+use crossfeed_sdk::{Hook, Value};
+use rustc_hash::FxHashSet;
+
+pub use fault::Fault;
+pub use flight::{Flight, TICK};
+
+use crate::{Blueprint, Catalog, Class, Instance, ModuleId, Outcome, World};
+
+/// How deep calls between modules may nest.
+const MAX_CALL_DEPTH: usize = 32;
+
+/// Reads the vessel file that a script names.
+pub type VesselSource = Box<dyn Fn(&Host, &str) -> Result<Blueprint, Diagnostic>>;
+
+/// One call into a module, as `--trace` shows it.
+pub struct Trace<'a> {
+    /// `None` for a prefab, which stands outside time.
+    pub time: Option<f64>,
+    pub part: &'a str,
+    pub module: &'a str,
+    pub hook: &'a str,
+    /// The number of calls that it is nested in.
+    pub depth: usize,
+}
+
+type Tracer = Box<dyn Fn(Trace)>;
+
+/// An instance, and whether it may still be called.
+struct Live {
+    id: ModuleId,
+    instance: Box<dyn Instance>,
+    running: Cell<bool>,
+}
+
+pub struct Host {
+    world: RefCell<World>,
+    /// By module. Instances come before classes, so that they are dropped first.
+    instances: RefCell<Vec<Option<Rc<Live>>>>,
+    schedule: RefCell<Option<Rc<ticks::Schedule>>>,
+    classes: RefCell<BTreeMap<Rc<str>, Rc<dyn Class>>>,
+    /// By place in the catalog.
+    prefabs: RefCell<Vec<prefabs::Prefab>>,
+    /// The module whose code is running, and how many calls are open.
+    current: Cell<Option<ModuleId>>,
+    depth: Cell<usize>,
+    in_script: Cell<bool>,
+    /// Set while changes to the part tree wait, and while they are being made.
+    changes_wait: Cell<bool>,
+    changing: Cell<bool>,
+    faults: RefCell<Vec<Fault>>,
+    diagnostics: RefCell<Diagnostics>,
+    said_once: RefCell<FxHashSet<String>>,
+    tracer: Option<Tracer>,
+    vessel_source: RefCell<Option<Rc<VesselSource>>>,
+}
+
+impl Host {
+    pub fn new(catalog: Catalog, tracer: Option<Tracer>) -> Rc<Host> {
+        Rc::new(Host {
+            world: RefCell::new(World::new(catalog)),
+            instances: RefCell::default(),
+            schedule: RefCell::default(),
+            classes: RefCell::default(),
+            prefabs: RefCell::default(),
+            current: Cell::default(),
+            depth: Cell::default(),
+            in_script: Cell::default(),
+            changes_wait: Cell::default(),
+            changing: Cell::default(),
+            faults: RefCell::default(),
+            diagnostics: RefCell::default(),
+            said_once: RefCell::default(),
+            tracer,
+            vessel_source: RefCell::default(),
+        })
+    }
+
+    /// The world. Do not hold it across a call to the host.
+    #[inline]
+    pub fn world(&self) -> Ref<'_, World> {
+        self.world.borrow()
+    }
+
+    #[inline]
+    pub fn world_mut(&self) -> RefMut<'_, World> {
+        self.world.borrow_mut()
+    }
+
+    pub fn add_class(&self, class: Rc<dyn Class>) {
+        self.classes.borrow_mut().insert(class.schema().name.clone(), class);
+    }
+
+    pub fn set_vessel_source(&self, source: VesselSource) {
+        self.vessel_source.replace(Some(Rc::new(source)));
+    }
+
+    pub fn diagnose(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        // Copies of a part, and vessels launched twice, would repeat themselves.
+        let fresh = diagnostics.into_iter().filter(|diagnostic| self.is_first(diagnostic.to_string()));
+        let fresh: Diagnostics = fresh.collect();
+        self.diagnostics.borrow_mut().extend(fresh);
+    }
+
+    /// The errors, warnings and faults since the last call.
+    pub fn take_diagnostics(&self) -> Diagnostics {
+        self.diagnostics.take()
+    }
+
+    fn is_first(&self, subject: String) -> bool {
+        self.said_once.borrow_mut().insert(subject)
+    }
+
+    #[inline]
+    pub(crate) fn caller(&self) -> Option<ModuleId> {
+        self.current.get()
+    }
+
+    pub(crate) fn in_script(&self) -> bool {
+        self.in_script.get() && self.caller().is_none()
+    }
+
+    fn live(&self, module: ModuleId) -> Option<Rc<Live>> {
+        self.instances.borrow().get(module.index())?.clone()
+    }
+
+    /// Runs a module's code under the name `what`. An error stops that instance, and no other.
+    fn enter<T>(&self, live: &Live, what: &str, run: impl FnOnce(&dyn Instance) -> Outcome<T>) -> Option<T> {
+        let outer = self.current.replace(Some(live.id));
+        self.depth.set(self.depth.get() + 1);
+        let outcome = run(&*live.instance);
+        self.depth.set(self.depth.get() - 1);
+        self.current.set(outer);
+        let result = outcome.map_err(|error| self.fault(live.id, what, *error)).ok();
+        self.make_waiting_changes();
+        result
+    }
+
+    /// Calls a hook or a method. `None` if the module is not running, or stops now.
+    fn call(&self, module: ModuleId, name: &str, args: &[Value]) -> Option<Value> {
+        let live = self.live(module).filter(|live| live.running.get())?;
+        self.trace(module, name);
+        self.enter(&live, name, |instance| instance.call(name, args))
+    }
+
+    fn call_hook(&self, module: ModuleId, hook: Hook, args: &[Value]) {
+        if self.world().module(module).schema.as_ref().is_some_and(|schema| schema.has(hook)) {
+            self.call(module, hook.name(), args);
+        }
+    }
+
+    fn trace(&self, id: ModuleId, hook: &str) {
+        let Some(tracer) = &self.tracer else { return };
+        let world = self.world();
+        let module = world.module(id);
+        let in_flight = world.vessel(world.flow.vessel_of(module.part)).in_flight;
+        let part = &world.part(module.part).id;
+        tracer(Trace { time: in_flight.then_some(world.time), part, module: &module.name, hook, depth: self.depth.get() });
+    }
+}

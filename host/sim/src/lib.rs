@@ -1,0 +1,24 @@
+//! Schemas, prefabs, vessels, staging and the module lifecycle. No IO, and no module known by name.
+//!
+//! The [`World`] is plain data. The [`Host`] owns it and, beside it, the modules' instances, and
+//! borrows the world for one operation at a time, never across a call into a module.
+
+mod backend;
+mod blueprint;
+mod catalog;
+mod host;
+mod names;
+pub mod ops;
+mod pilot;
+mod report;
+mod schema;
+mod world;
+
+pub use backend::{Class, Instance, Member, Outcome, Pause, Script, Snapshot};
+pub use blueprint::Blueprint;
+pub use catalog::{Catalog, Inert};
+pub use crossfeed_flow::{FlowMode, PartId, ResourceId, VesselId};
+pub use host::{Fault, Flight, Host, TICK, Trace, VesselSource};
+pub use report::{Amount, ModuleReport, PartReport, Report, Status, VesselReport};
+pub use schema::{Field, Schema};
+pub use world::{Happening, ModuleId, Moment, World};

@@ -1,0 +1,159 @@
+//! The table of operations: each thing that a module or a script can ask of the host, declared once.
+//!
+//! Every back end dispatches through [`all`], and the API reference is generated from it.
+
+mod module;
+mod node;
+mod part;
+mod process;
+mod recipe;
+mod reference;
+mod tank;
+mod types;
+mod vessel;
+mod world;
+
+use std::sync::LazyLock;
+
+use crossfeed_config::Diagnostic;
+use crossfeed_sdk::{HandleKind, Value};
+
+pub use reference::reference;
+pub use types::{Handled, Type};
+
+use crate::{Host, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Reads a property.
+    Get,
+    /// Writes a property.
+    Set,
+    Method,
+}
+
+/// Who may ask for an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Always,
+    /// A module, on a prefab too.
+    Module,
+    /// A script, or a module on a vessel in flight.
+    Flight,
+    Script,
+}
+
+type Returned = Result<Value, Box<Diagnostic>>;
+
+#[derive(Clone, Copy)]
+enum Run {
+    World(fn(&mut World, &[Value]) -> Returned),
+    /// May call into modules.
+    Host(fn(&Host, &[Value]) -> Returned),
+}
+
+#[derive(Clone, Copy)]
+pub struct Operation {
+    /// The kind of its first argument.
+    pub subject: HandleKind,
+    pub name: &'static str,
+    pub form: Form,
+    pub phase: Phase,
+    /// The arguments after the first.
+    pub params: &'static [(&'static str, Type)],
+    pub returns: Type,
+    pub doc: &'static str,
+    run: Run,
+}
+
+pub fn all() -> &'static [Operation] {
+    static ALL: LazyLock<Vec<Operation>> = LazyLock::new(|| {
+        [world::OPS, vessel::OPS, part::OPS, tank::OPS, module::OPS, process::OPS, node::OPS].concat()
+    });
+    &ALL
+}
+
+impl Operation {
+    /// Whether it calls no module, takes and returns single values, and has no effect if it fails.
+    pub fn is_simple(&self) -> bool {
+        let mut types = self.params.iter().map(|param| param.1).chain([self.returns]);
+        matches!(self.run, Run::World(_)) && types.all(|kind| kind.is_single())
+    }
+
+    /// As a user writes it.
+    pub fn title(&self) -> String {
+        format!("{}{}{}", self.subject.name(), if self.form == Form::Method { ':' } else { '.' }, self.name)
+    }
+}
+
+impl Host {
+    /// Performs an operation for the module or script that is running. `args[0]` is its subject.
+    #[inline]
+    pub fn perform(&self, op: &Operation, args: &[Value]) -> Returned {
+        let checked = if op.phase == Phase::Always && args.len() <= op.params.len() + 1 { Ok(()) } else { self.check(op, args) };
+        let result = checked.and_then(|()| match op.run {
+            Run::World(run) => {
+                let world = &mut *self.world_mut();
+                world.caller = self.caller();
+                run(world, args)
+            }
+            Run::Host(run) => run(self, args),
+        });
+        result.map_err(|error| blame(op, error))
+    }
+
+    fn check(&self, op: &Operation, args: &[Value]) -> Result<(), Box<Diagnostic>> {
+        let world = self.world();
+        let flies = |module| world.vessel(world.flow.vessel_of(world.module(module).part)).in_flight;
+        let refusal = match op.phase {
+            _ if args.iter().skip(op.params.len() + 1).any(|extra| !extra.is_nil()) => "too many arguments",
+            Phase::Module if self.caller().is_none() => "only a module can do this",
+            Phase::Flight if !self.caller().map_or(self.in_script(), flies) => {
+                "this cannot be done while parts are loading; wait for on_start"
+            }
+            Phase::Script if !self.in_script() => "only a script can do this",
+            _ => return Ok(()),
+        };
+        Err(Box::new(refusal.into()))
+    }
+}
+
+#[cold]
+fn blame(op: &Operation, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
+    // Members of a module are written as its own, so the operations behind them go unnamed.
+    if op.subject != HandleKind::Module {
+        error.message = format!("{}: {}", op.title(), error.message);
+    }
+    error
+}
+
+/// Declares the operations on one kind of handle, as a constant `OPS`.
+///
+/// Each is `Phase Form name(context: World or Host, subject: Type, more: Type) -> Type { body }`.
+macro_rules! operations {
+    ($(
+        $(#[doc = $doc:literal])*
+        $phase:ident $form:ident $name:ident(
+            $context:ident: $Context:ident, $subject:ident: $Subject:ty $(, $param:ident: $Param:ty)*
+        ) -> $Returns:ty $body:block
+    )*) => {
+        pub(super) const OPS: &[super::Operation] = &[$(super::Operation {
+            subject: <$Subject as super::types::Handled>::KIND,
+            name: stringify!($name),
+            form: super::Form::$form,
+            phase: super::Phase::$phase,
+            params: &[$((stringify!($param), <$Param as super::types::Typed>::TYPE)),*],
+            returns: <$Returns as super::types::Typed>::TYPE,
+            doc: concat!($($doc),*),
+            run: super::Run::$Context(|$context, args| {
+                let mut args = args.iter();
+                let $subject: $Subject = super::types::argument(&*$context, None, args.next())?;
+                $(let $param: $Param =
+                    super::types::argument(&*$context, Some(stringify!($param)), args.next())?;)*
+                let result: $Returns = $body;
+                Ok(super::types::Returnable::into_value(result))
+            }),
+        }),*];
+    };
+}
+use operations;

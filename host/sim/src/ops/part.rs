@@ -1,0 +1,154 @@
+use std::rc::Rc;
+
+use crossfeed_flow::{LinkId, PartId, ProcessId, TankId, VesselId};
+use crossfeed_sdk::Value;
+
+use super::types::{Handled, NodeId, refuse};
+use super::{operations, recipe};
+use crate::blueprint::rank;
+use crate::world::{Change, Cut};
+use crate::{ModuleId, World, names};
+
+operations! {
+    /// Its id in the vessel's file. A prefab's is its name.
+    Always Get id(world: World, part: PartId) -> Rc<str> { world.part(part).id.clone() }
+
+    /// The `name` in its config.
+    Always Get name(world: World, part: PartId) -> Rc<str> { world.part(part).def.name.clone() }
+
+    /// The `title` in its config, or else its name.
+    Always Get title(world: World, part: PartId) -> &str { world.part(part).def.title() }
+
+    /// Its PART node.
+    Always Get config(world: World, part: PartId) -> NodeId {
+        NodeId::from_id(world.node_handle(&world.part(part).def.node.clone()).id)
+    }
+
+    /// The vessel that it is on now.
+    Always Get vessel(world: World, part: PartId) -> VesselId { world.flow.vessel_of(part) }
+
+    /// The part that it hangs on, or nil for the root.
+    Always Get parent(world: World, part: PartId) -> Option<PartId> { world.flow.parent(part) }
+
+    /// The parts that hang on it.
+    Always Get children(world: World, part: PartId) -> Vec<PartId> { world.part(part).children.clone() }
+
+    /// The part at the far end of a duct or a strut.
+    Always Get target(world: World, part: PartId) -> Option<PartId> { world.part(part).target }
+
+    /// The stage in which it is activated, or nil.
+    Always Get stage(world: World, part: PartId) -> Option<i64> { world.part(part).stage.map(i64::from) }
+    Flight Set stage(world: World, part: PartId, value: Option<i64>) -> () {
+        if value.is_some_and(|stage| stage < 0) {
+            return Err(refuse("a stage's number must be 0 or more"));
+        }
+        world.parts[part.index()].stage = value.map(rank).transpose()?;
+        world.restage(part)
+    }
+
+    /// Whether its stage has fired, or `activate` was called.
+    Always Get activated(world: World, part: PartId) -> bool { world.part(part).activated }
+
+    /// Its flow priority, with the offset.
+    Always Get priority(world: World, part: PartId) -> i64 {
+        world.staging(world.flow.vessel_of(part));
+        world.flow.priority(part).into()
+    }
+
+    /// The player's addition to its priority.
+    Always Get priority_offset(world: World, part: PartId) -> i64 { world.part(part).priority_offset.into() }
+    Always Set priority_offset(world: World, part: PartId, value: i64) -> () {
+        world.parts[part.index()].priority_offset = rank(value)?;
+        world.restage(part)
+    }
+
+    /// Whether fuel crosses its joints.
+    Always Get crossfeed(world: World, part: PartId) -> bool { world.flow.crossfeed(part) }
+    Always Set crossfeed(world: World, part: PartId, value: bool) -> () { world.flow.set_crossfeed(part, value) }
+
+    /// Tonnes, with modifiers and all that its tanks hold.
+    Always Get mass(world: World, part: PartId) -> f64 { world.part_mass(part) }
+
+    /// The `mass` in its config.
+    Always Get base_mass(world: World, part: PartId) -> f64 { world.part(part).def.mass }
+
+    /// Funds, with modifiers and all that its tanks hold.
+    Always Get cost(world: World, part: PartId) -> f64 { world.part_cost(part) }
+
+    /// Its own tanks.
+    Always Get tanks(world: World, part: PartId) -> Vec<TankId> { world.flow.tanks_on(part).collect() }
+
+    /// Its own tank of a resource, or nil.
+    Always Method tank(world: World, part: PartId, resource: &str) -> Option<TankId> {
+        world.flow.tank_on(part, world.catalog.resource(resource)?)
+    }
+
+    /// Takes (positive) or gives (negative), and returns what moved, with the same sign.
+    /// Without a flow mode, the resource's own applies.
+    Always Method request(world: World, part: PartId, resource: &str, amount: f64, mode: Option<&str>) -> f64 {
+        let (resource, mode) = (world.catalog.resource(resource)?, mode.map(names::flow_mode).transpose()?);
+        world.request(part, resource, amount, mode).map_err(refuse)?
+    }
+
+    /// Hands the host a standing recipe. See [Processes](flow.md#processes).
+    Always Method process(world: World, part: PartId, recipe: Value) -> ProcessId {
+        let (recipe, drive) = recipe::read(world, part, &recipe)?;
+        world.add_process(part, recipe, drive).map_err(refuse)?
+    }
+
+    /// Lets `target` reach whatever this part reaches, as a fuel duct does. The link ends when
+    /// the two separate.
+    Always Method link(world: World, part: PartId, target: PartId) -> LinkId {
+        let link = world.flow.link(part, target).ok_or_else(|| refuse("the parts are on different vessels"))?;
+        if let Some(caller) = world.caller {
+            let links = &mut world.modules[caller.index()].links;
+            // Forgetting dead links only when the list is full keeps adding them cheap.
+            if links.len() == links.capacity() {
+                links.retain(|&link| world.flow.has_link(link));
+            }
+            links.push(link);
+        }
+        link
+    }
+
+    /// Its first module of this name, `moduleID` or `engineID`, or that extends a module of this
+    /// name. Nil if none is running.
+    Always Method module(world: World, part: PartId, name: &str) -> Option<ModuleId> {
+        world.modules_named(part, name).next()
+    }
+
+    /// All that `module` would choose from, in config order.
+    Always Method modules(world: World, part: PartId, name: &str) -> Vec<ModuleId> {
+        world.modules_named(part, name).collect()
+    }
+
+    /// Does to it what its stage would.
+    Flight Method activate(host: Host, part: PartId) -> () { host.change(Change::Activate(part)) }
+
+    /// Cuts the joint at a node, or with no node all its joints. `srf` is its own surface joint.
+    Flight Method separate(host: Host, part: PartId, node: Option<&str>) -> () {
+        host.change(Change::Separate(part, Cut::at(node)))
+    }
+
+    /// Declares that activating the part does what `separate` does. Priorities follow from this.
+    Module Method separate_on_stage(world: World, part: PartId, node: Option<&str>) -> () {
+        caller_on(world, part)?.cut = Some(Cut::at(node));
+        world.restage(part)
+    }
+
+    /// Sets the tonnes that the calling module adds to its part.
+    Module Method set_mass_modifier(world: World, part: PartId, tonnes: f64) -> () {
+        caller_on(world, part)?.modifiers.mass = Some(tonnes);
+        world.reweigh(part)
+    }
+
+    /// Sets the funds that the calling module adds to its part.
+    Module Method set_cost_modifier(world: World, part: PartId, funds: f64) -> () {
+        caller_on(world, part)?.modifiers.cost = Some(funds)
+    }
+}
+
+fn caller_on(world: &mut World, part: PartId) -> Result<&mut crate::world::Module, Box<crossfeed_config::Diagnostic>> {
+    let caller = world.caller.map(|caller| &mut world.modules[caller.index()]);
+    caller.filter(|module| module.part == part).ok_or_else(|| refuse("a module can do this only to its own part"))
+}

@@ -1,0 +1,248 @@
+//! The types of operations' arguments and results, and their passage to and from values.
+
+use std::rc::Rc;
+
+use crossfeed_config::Diagnostic;
+use crossfeed_flow::{LinkId, PartId, ProcessId, TankId, VesselId};
+use crossfeed_sdk::{Handle, HandleKind, Value};
+use slotmap::{Key, KeyData};
+
+use crate::{Host, ModuleId, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Type {
+    /// `nil`, `boolean`, `integer`, `number`, `string`, `any`, or a kind of handle.
+    pub name: &'static str,
+    pub optional: bool,
+    pub list: bool,
+}
+
+impl Type {
+    const fn of(name: &'static str) -> Type {
+        Type { name, optional: false, list: false }
+    }
+
+    pub(super) fn is_single(self) -> bool {
+        !self.list && self.name != "any"
+    }
+}
+
+impl std::fmt::Display for Type {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}{}{}", self.name, if self.list { "[]" } else { "" }, if self.optional { "?" } else { "" })
+    }
+}
+
+pub(super) trait Typed {
+    const TYPE: Type;
+}
+
+pub(super) trait Argument<'a>: Typed + Sized {
+    fn read(value: &'a Value) -> Option<Self>;
+
+    /// The handle that must still name something, if it is one.
+    fn must_exist(&self) -> Option<Handle> {
+        None
+    }
+}
+
+pub(super) trait Returnable: Typed {
+    fn into_value(self) -> Value;
+}
+
+/// An id that modules know by a handle.
+pub trait Handled: Copy {
+    const KIND: HandleKind;
+
+    fn handle(self) -> Handle;
+
+    fn from_id(id: u64) -> Self;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct TheWorld;
+
+#[derive(Clone, Copy)]
+pub(super) struct NodeId(pub usize);
+
+/// A process that may have been removed.
+#[derive(Clone, Copy)]
+pub(super) struct AnyProcess(pub ProcessId);
+
+macro_rules! handled {
+    ($($type:ty: $kind:ident $name:literal, $checked:literal, $to:expr, $from:expr;)*) => {$(
+        impl Handled for $type {
+            const KIND: HandleKind = HandleKind::$kind;
+
+            #[inline]
+            fn handle(self) -> Handle {
+                let to: fn($type) -> u64 = $to;
+                Handle { kind: Self::KIND, id: to(self) }
+            }
+
+            #[inline]
+            fn from_id(id: u64) -> $type {
+                let from: fn(u64) -> $type = $from;
+                from(id)
+            }
+        }
+
+        impl Typed for $type {
+            const TYPE: Type = Type::of($name);
+        }
+
+        impl Argument<'_> for $type {
+            #[inline]
+            fn read(value: &Value) -> Option<$type> {
+                match value {
+                    Value::Handle(Handle { kind: HandleKind::$kind, id }) => Some(Self::from_id(*id)),
+                    _ => None,
+                }
+            }
+
+            #[inline]
+            fn must_exist(&self) -> Option<Handle> {
+                $checked.then(|| self.handle())
+            }
+        }
+
+        impl Returnable for $type {
+            #[inline]
+            fn into_value(self) -> Value {
+                self.handle().into()
+            }
+        }
+    )*};
+}
+
+// The flag says whether an operation refuses a handle to something that is gone.
+handled! {
+    TheWorld: World "world", false, |_| 0, |_| TheWorld;
+    VesselId: Vessel "vessel", true, |id| id.0.into(), |id| VesselId(id as u32);
+    PartId: Part "part", true, |id| id.0.into(), |id| PartId(id as u32);
+    TankId: Tank "tank", true, |id| id.0.into(), |id| TankId(id as u32);
+    ModuleId: Module "module", true, |id| id.0.into(), |id| ModuleId(id as u32);
+    NodeId: Node "node", true, |id| id.0 as u64, |id| NodeId(id as usize);
+    ProcessId: Process "process", true, |id| id.data().as_ffi(), |id| KeyData::from_ffi(id).into();
+    AnyProcess: Process "process", false, |id| id.0.handle().id, |id| AnyProcess(ProcessId::from_id(id));
+    LinkId: Link "link", false, |id| id.data().as_ffi(), |id| KeyData::from_ffi(id).into();
+}
+
+macro_rules! plain {
+    ($($type:ty: $name:literal $(, $read:expr)?;)*) => {$(
+        impl<'a> Typed for $type {
+            const TYPE: Type = Type::of($name);
+        }
+
+        impl<'a> Returnable for $type {
+            #[inline]
+            fn into_value(self) -> Value {
+                self.into()
+            }
+        }
+
+        $(impl<'a> Argument<'a> for $type {
+            #[inline]
+            fn read(value: &'a Value) -> Option<$type> {
+                $read(value)
+            }
+        })?
+    )*};
+}
+
+plain! {
+    (): "nil";
+    bool: "boolean", Value::as_bool;
+    i64: "integer", Value::as_integer;
+    f64: "number", Value::as_finite;
+    &'a str: "string", Value::as_text;
+    Rc<str>: "string";
+    Value: "any", |value: &Value| Some(value.clone());
+}
+
+impl<T: Typed> Typed for Option<T> {
+    const TYPE: Type = Type { optional: true, ..T::TYPE };
+}
+
+impl<'a, T: Argument<'a>> Argument<'a> for Option<T> {
+    fn read(value: &'a Value) -> Option<Option<T>> {
+        if value.is_nil() { Some(None) } else { T::read(value).map(Some) }
+    }
+
+    fn must_exist(&self) -> Option<Handle> {
+        self.as_ref()?.must_exist()
+    }
+}
+
+impl<T: Returnable> Returnable for Option<T> {
+    fn into_value(self) -> Value {
+        self.map_or(Value::Nil, T::into_value)
+    }
+}
+
+impl<T: Typed> Typed for Vec<T> {
+    const TYPE: Type = Type { list: true, ..T::TYPE };
+}
+
+impl<T: Returnable> Returnable for Vec<T> {
+    fn into_value(self) -> Value {
+        Value::list(self.into_iter().map(T::into_value))
+    }
+}
+
+/// What an operation runs on.
+pub(super) trait Context {
+    fn holds(&self, handle: Handle) -> bool;
+}
+
+impl Context for World {
+    #[inline]
+    fn holds(&self, handle: Handle) -> bool {
+        World::holds(self, handle)
+    }
+}
+
+impl Context for Host {
+    fn holds(&self, handle: Handle) -> bool {
+        self.world().holds(handle)
+    }
+}
+
+/// Reads one argument. The subject has no name.
+#[inline]
+pub(super) fn argument<'a, T: Argument<'a>>(
+    context: &impl Context,
+    name: Option<&str>,
+    value: Option<&'a Value>,
+) -> Result<T, Box<Diagnostic>> {
+    let value = value.unwrap_or(&Value::Nil);
+    let read = T::read(value).ok_or_else(|| mismatch(name, T::TYPE, value))?;
+    match read.must_exist() {
+        Some(handle) if !context.holds(handle) => Err(gone(handle)),
+        _ => Ok(read),
+    }
+}
+
+#[cold]
+fn mismatch(name: Option<&str>, wanted: Type, value: &Value) -> Box<Diagnostic> {
+    let wanted = match wanted.name {
+        "number" => "finite number",
+        "integer" => "whole number",
+        other => other,
+    };
+    Box::new(match name {
+        Some(name) => format!("`{name}` must be a {wanted}, not {value}").into(),
+        None => Diagnostic::error(format!("it was called on {value}, not on a {wanted}"))
+            .hint("call methods with a colon, not a dot".to_owned()),
+    })
+}
+
+#[cold]
+fn gone(handle: Handle) -> Box<Diagnostic> {
+    Box::new(format!("this {} has been removed", handle.kind.name()).into())
+}
+
+/// Turns an error of any kind into an operation's.
+pub(super) fn refuse(error: impl ToString) -> Box<Diagnostic> {
+    Box::new(error.to_string().into())
+}

@@ -1,0 +1,173 @@
+//! Turns what modules declare of their processes into levels and thrust for the flow solver.
+
+use std::rc::Rc;
+
+use crossfeed_flow::{FlowError, MAX_QUANTITY, PartId, ProcessId, Recipe, VesselId};
+use crossfeed_sdk::Curve;
+
+use super::{Happening, ModuleId, World};
+
+/// All that sets the level of a process.
+#[derive(Clone)]
+pub(crate) struct Drive {
+    /// `None` for a script's.
+    pub owner: Option<ModuleId>,
+    pub level: f64,
+    pub running: bool,
+    /// Whether it starts running when its part's stage fires.
+    pub staged: bool,
+    /// Scales the level: at no throttle, and at full throttle.
+    pub throttle: [f64; 2],
+    /// Kilonewtons in vacuum, at level 1.
+    pub thrust: f64,
+    /// By pressure. Thrust follows it, relative to its value in vacuum.
+    pub isp: Option<Rc<Curve>>,
+    pub by_density: Option<Rc<Curve>>,
+    pub by_mach: Option<Rc<Curve>>,
+    /// Whether it would run but for the lack of air.
+    pub choked: bool,
+    /// The fraction achieved and whether it stalled, as last reported. `None` while at rest.
+    pub reported: Option<(f64, bool)>,
+    pub at_rest: bool,
+}
+
+impl Drive {
+    pub fn new(owner: Option<ModuleId>) -> Drive {
+        Drive {
+            owner,
+            level: 1.0,
+            running: true,
+            staged: false,
+            throttle: [1.0; 2],
+            thrust: 0.0,
+            isp: None,
+            by_density: None,
+            by_mach: None,
+            choked: false,
+            reported: None,
+            at_rest: true,
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn add_process(&mut self, part: PartId, recipe: Recipe, drive: Drive) -> Result<ProcessId, FlowError> {
+        let id = self.flow.add_process(part, recipe)?;
+        drive.owner.into_iter().for_each(|owner| self.modules[owner.index()].processes.push(id));
+        self.drives.insert(id, drive);
+        self.drive(id);
+        Ok(id)
+    }
+
+    pub(crate) fn remove_process(&mut self, id: ProcessId) {
+        if let Some(owner) = self.drives.remove(id).and_then(|drive| drive.owner) {
+            self.modules[owner.index()].processes.retain(|&other| other != id);
+        }
+        self.flow.remove_process(id);
+    }
+
+    /// Works out a process's level and thrust anew.
+    pub(crate) fn drive(&mut self, id: ProcessId) {
+        let vessel = self.flow.vessel_of(self.flow.part_of_process(id));
+        let (vessel, air) = (&mut self.vessels[vessel.index()], self.environment);
+        let drive = &mut self.drives[id];
+        let enabled = drive.owner.is_none_or(|owner| self.modules[owner.index()].enabled);
+        let [idle, full] = drive.throttle;
+        let wanted = drive.level * (idle + (full - idle) * vessel.throttle);
+        let at = |curve: &Option<Rc<Curve>>, x| curve.as_ref().map_or(1.0, |c| c.evaluate(x).max(0.0));
+        let breath = at(&drive.by_density, air.density()) * at(&drive.by_mach, air.mach);
+        let vacuum_isp = at(&drive.isp, 0.0);
+        let gain = if vacuum_isp > 0.0 { at(&drive.isp, air.pressure) / vacuum_isp } else { 0.0 };
+
+        let at_rest = !(drive.running && enabled && vessel.in_flight && wanted > 0.0);
+        let state = (at_rest, !at_rest && breath == 0.0);
+        if (drive.at_rest, drive.choked) != state {
+            (drive.at_rest, drive.choked) = state;
+            vessel.reported_plan = 0;
+        }
+        let level = if at_rest { 0.0 } else { wanted * breath };
+        let [level, thrust] = [level, drive.thrust * gain].map(|x| if x > 0.0 { x.min(MAX_QUANTITY) } else { 0.0 });
+        self.flow.drive(id, level, thrust).expect("both are held in range");
+    }
+
+    pub(crate) fn drive_all(&mut self, vessel: VesselId) {
+        self.flow.processes_of(vessel).to_vec().into_iter().for_each(|id| self.drive(id));
+    }
+
+    pub(crate) fn set_throttle(&mut self, vessel: VesselId, throttle: f64) {
+        if std::mem::replace(&mut self.vessels[vessel.index()].throttle, throttle) != throttle {
+            self.drive_all(vessel);
+        }
+    }
+
+    pub(crate) fn set_enabled(&mut self, id: ModuleId, enabled: bool) {
+        self.modules[id.index()].enabled = enabled;
+        self.module(id).processes.clone().into_iter().for_each(|process| self.drive(process));
+        self.restage(self.module(id).part);
+    }
+
+    /// The flow network, with the priorities of the process's vessel up to date.
+    pub(crate) fn flow_for(&mut self, id: ProcessId) -> &mut crossfeed_flow::Network {
+        self.staging(self.flow.vessel_of(self.flow.part_of_process(id)));
+        &mut self.flow
+    }
+
+    pub(crate) fn is_stalled(&mut self, id: ProcessId) -> bool {
+        self.drives[id].choked || self.flow_for(id).is_stalled(id)
+    }
+
+    pub(crate) fn thrust(&mut self, vessel: VesselId) -> f64 {
+        self.staging(vessel);
+        self.flow.thrust(vessel)
+    }
+
+    /// Brings all rates up to date, and returns the processes whose state has changed.
+    pub(crate) fn settle(&mut self) -> Vec<ProcessId> {
+        let mut changed = Vec::new();
+        for index in 0..self.flying.len() {
+            let vessel = self.flying[index];
+            self.staging(vessel);
+            let plan = self.flow.settle(vessel);
+            if std::mem::replace(&mut self.vessels[vessel.index()].reported_plan, plan) != plan {
+                let processes = self.flow.processes_of(vessel).to_vec();
+                changed.extend(processes.into_iter().filter(|&id| self.note_state(id)));
+            }
+        }
+        changed
+    }
+
+    fn note_state(&mut self, id: ProcessId) -> bool {
+        let (achieved, stalled) = (self.flow.achieved(id), self.is_stalled(id));
+        let drive = &mut self.drives[id];
+        let (old, new) = (drive.reported, (!drive.at_rest).then_some((achieved, stalled)));
+        let alike = old.zip(new).is_some_and(|(old, new)| old.1 == new.1 && (old.0 - new.0).abs() < 1e-12);
+        if alike || old == new {
+            return false;
+        }
+        drive.reported = new;
+        let is_out = |state: Option<(f64, bool)>| state.map(|(achieved, stalled)| stalled || achieved == 0.0);
+        let part = self.flow.part_of_process(id);
+        if drive.thrust > 0.0 && Some(self.flow.vessel_of(part)) == self.active {
+            let choked = drive.choked;
+            let engine = self.part(part).def.title().to_owned();
+            match (is_out(old), is_out(new)) {
+                (None | Some(false), Some(true)) => {
+                    let short = self.flow.shortages(id).into_iter();
+                    let mut lacking: Vec<_> = short.map(|r| self.catalog.resource_name(r).to_string()).collect();
+                    lacking.extend(choked.then(|| "air".to_owned()));
+                    self.record(Happening::FlamedOut { engine, lacking });
+                }
+                (Some(true), Some(false)) => self.record(Happening::Relit { engine }),
+                _ => {}
+            }
+        }
+        true
+    }
+
+    /// Runs every process up to the next event, or for `limit` seconds. Returns the time taken.
+    pub(crate) fn advance(&mut self, limit: f64) -> f64 {
+        let step = self.flying.iter().map(|&vessel| self.flow.next_event(vessel)).fold(limit, f64::min);
+        self.flying.iter().for_each(|&vessel| self.flow.advance(vessel, step));
+        step
+    }
+}
