@@ -151,7 +151,8 @@ impl Sharing {
         while let Some(index) = waiting.pop() {
             let job = &self.jobs[index];
             let led = job.leader.is_none_or(|leader| started[leader]);
-            let supplied = job.channels.iter().all(|&(channel, essential)| open[channel] || !essential);
+            let supplied =
+                job.channels.iter().all(|&(channel, essential)| open[channel] || !essential);
             if started[index] || !(job.runs && led && supplied) {
                 continue;
             }

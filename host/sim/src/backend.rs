@@ -22,7 +22,12 @@ pub trait Class {
     fn schema(&self) -> &Rc<Schema>;
 
     /// Makes an instance that holds the snapshot's state, without calling any hook.
-    fn instantiate(&self, module: Handle, part: Handle, state: &Snapshot) -> Outcome<Box<dyn Instance>>;
+    fn instantiate(
+        &self,
+        module: Handle,
+        part: Handle,
+        state: &Snapshot,
+    ) -> Outcome<Box<dyn Instance>>;
 }
 
 /// What a name stands for on an instance.
@@ -36,8 +41,8 @@ pub trait Instance {
     /// Calls one of [`Hook::EACH_TICK`] that the schema lists. Never nested in another call.
     fn tick(&self, hook: Hook, dt: f64) -> Outcome<()>;
 
-    /// Calls a hook, a method or an event.
-    fn call(&self, name: &str, args: &[Value]) -> Outcome<Value>;
+    /// Calls a hook, a method or an event. A result that is not wanted need not be plain data.
+    fn call(&self, name: &str, args: &[Value], wants_result: bool) -> Outcome<Value>;
 
     /// Reads a field, stored or computed, or custom data.
     fn get(&self, name: &str) -> Outcome<Member>;

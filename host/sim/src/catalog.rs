@@ -60,24 +60,34 @@ impl PartDef {
     }
 
     pub fn blocks_fuel_at(&self, node: &str) -> bool {
-        self.node.value("NoCrossFeedNodeKey").is_some_and(|key| !key.is_empty() && node.contains(key))
+        self.node
+            .value("NoCrossFeedNodeKey")
+            .is_some_and(|key| !key.is_empty() && node.contains(key))
     }
 }
 
 impl Catalog {
     /// Reads a RESOURCE_DEFINITION. Of two with one name the first wins, in silence if the second `yields`.
-    pub fn define_resource(&mut self, node: &Arc<Node>, yields: bool, diagnostics: &mut Diagnostics) {
+    pub fn define_resource(
+        &mut self,
+        node: &Arc<Node>,
+        yields: bool,
+        diagnostics: &mut Diagnostics,
+    ) {
         let Some(name) = report(node.required("name"), diagnostics) else { return };
         if let Some(first) = self.resources.get(name.value()) {
-            return diagnostics.extend((!yields).then(|| duplicate("resource", name, first.node.as_deref())));
+            return diagnostics
+                .extend((!yields).then(|| duplicate("resource", name, first.node.as_deref())));
         }
         diagnostics.extend(node.misspelt_keys(&["name", "density", "unitCost", "flowMode"]));
         let density = report(node.read("density", Entry::non_negative), diagnostics).flatten();
         let unit_cost = report(node.read("unitCost", Entry::number), diagnostics).flatten();
-        let mode = node.read("flowMode", |e| names::flow_mode(e.value()).map_err(|error| error.at(e.span())));
+        let mode = node
+            .read("flowMode", |e| names::flow_mode(e.value()).map_err(|error| error.at(e.span())));
         let mode = report(mode, diagnostics).flatten().unwrap_or_default();
         let flow = Resource { density: density.unwrap_or(0.0), mode };
-        let def = ResourceDef { flow, unit_cost: unit_cost.unwrap_or(0.0), node: Some(node.clone()) };
+        let def =
+            ResourceDef { flow, unit_cost: unit_cost.unwrap_or(0.0), node: Some(node.clone()) };
         self.resources.insert(name.value().into(), def);
     }
 
@@ -91,23 +101,37 @@ impl Catalog {
     /// Reads a PART, after all resources. Duplicates are treated as those of resources are.
     pub fn define_part(&mut self, node: &Arc<Node>, yields: bool, diagnostics: &mut Diagnostics) {
         let Some(name) = report(node.required("name"), diagnostics) else { return };
-        if let Some(first) = self.parts.get(&part_key(name.value())) {
-            return diagnostics.extend((!yields).then(|| duplicate("part", name, Some(&first.node))));
+        if let Some(first) = self.parts.get(&Catalog::part_key(name.value())) {
+            return diagnostics
+                .extend((!yields).then(|| duplicate("part", name, Some(&first.node))));
         }
-        diagnostics.extend(node.misspelt_keys(&["name", "mass", "cost", "fuelCrossFeed", "NoCrossFeedNodeKey"]));
+        diagnostics.extend(node.misspelt_keys(&[
+            "name",
+            "mass",
+            "cost",
+            "fuelCrossFeed",
+            "NoCrossFeedNodeKey",
+        ]));
         let known_problems = diagnostics.len();
         let mass = report(node.read("mass", Entry::non_negative), diagnostics).flatten();
         let cost = report(node.read("cost", Entry::number), diagnostics).flatten();
         let crossfeed = report(node.read("fuelCrossFeed", Entry::boolean), diagnostics).flatten();
         let mut tanks: Vec<Tank> = Vec::new();
         for node in node.children_of("RESOURCE") {
-            diagnostics.extend(node.misspelt_keys(&["name", "amount", "maxAmount", "flowState", "flowMode"]));
+            diagnostics.extend(node.misspelt_keys(&[
+                "name",
+                "amount",
+                "maxAmount",
+                "flowState",
+                "flowMode",
+            ]));
             let resource = node.required("name").and_then(|name| self.resource_at(name));
             let tank = report(resource.and_then(|resource| read_tank(resource, node)), diagnostics);
             let is_first = |new: &Tank| tanks.iter().all(|tank| tank.resource != new.resource);
             tanks.extend(tank.filter(is_first));
         }
-        let worth: f64 = tanks.iter().map(|t| t.capacity * self.resource_def(t.resource).unit_cost).sum();
+        let worth: f64 =
+            tanks.iter().map(|t| t.capacity * self.resource_def(t.resource).unit_cost).sum();
         let def = PartDef {
             name: name.value().into(),
             node: node.clone(),
@@ -117,7 +141,7 @@ impl Catalog {
             tanks,
             broken: diagnostics[known_problems..].iter().any(Diagnostic::is_error),
         };
-        self.parts.insert(part_key(name.value()), Rc::new(def));
+        self.parts.insert(Catalog::part_key(name.value()), Rc::new(def));
     }
 
     #[inline]
@@ -127,7 +151,8 @@ impl Catalog {
 
     #[inline]
     pub(crate) fn resource(&self, name: &str) -> Result<ResourceId, Diagnostic> {
-        self.find_resource(name).ok_or_else(|| unknown("resource", name, self.resources.keys().map(|k| &**k)))
+        self.find_resource(name)
+            .ok_or_else(|| unknown("resource", name, self.resources.keys().map(|k| &**k)))
     }
 
     pub(crate) fn resource_at(&self, entry: &Entry) -> Result<ResourceId, Diagnostic> {
@@ -146,13 +171,18 @@ impl Catalog {
         self.resources.values().map(|def| def.flow)
     }
 
+    /// A part's name as a craft spells it. Names that agree in this are the same part's.
+    pub fn part_key(name: &str) -> String {
+        name.replace('_', ".")
+    }
+
     pub fn has_part(&self, name: &str) -> bool {
-        self.parts.contains_key(&part_key(name))
+        self.parts.contains_key(&Catalog::part_key(name))
     }
 
     /// The part's place in the catalog.
     pub(crate) fn part(&self, name: &str) -> Result<usize, Diagnostic> {
-        let index = self.parts.get_index_of(&part_key(name));
+        let index = self.parts.get_index_of(&Catalog::part_key(name));
         index.ok_or_else(|| unknown("part", name, self.parts.values().map(|def| &*def.name)))
     }
 }
@@ -161,7 +191,8 @@ impl Catalog {
 pub(crate) fn read_tank(resource: ResourceId, node: &Node) -> Result<Tank, Diagnostic> {
     let amount = node.read("amount", read_quantity)?;
     let capacity = node.read("maxAmount", read_quantity)?.or(amount).unwrap_or(0.0);
-    let direction = node.read("flowMode", |e| names::direction(e.value()).map_err(|error| error.at(e.span())));
+    let direction =
+        node.read("flowMode", |e| names::direction(e.value()).map_err(|error| error.at(e.span())));
     Ok(Tank {
         resource,
         amount: amount.unwrap_or(0.0).min(capacity),
@@ -180,11 +211,9 @@ pub(crate) fn report<T>(result: Result<T, Diagnostic>, diagnostics: &mut Diagnos
     result.map_err(|error| diagnostics.push(error)).ok()
 }
 
-fn part_key(name: &str) -> String {
-    name.replace('_', ".")
-}
-
 fn duplicate(what: &str, name: &Entry, first: Option<&Node>) -> Diagnostic {
     let hint = first.and_then(Node::span).map(|span| format!("the one at {span} is used"));
-    Diagnostic::warning(format!("{what} `{}` is defined again", name.value())).at(name.span()).hint(hint)
+    Diagnostic::warning(format!("{what} `{}` is defined again", name.value()))
+        .at(name.span())
+        .hint(hint)
 }

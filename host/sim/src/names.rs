@@ -7,11 +7,18 @@ pub fn flow_mode(name: &str) -> Result<FlowMode, Diagnostic> {
     find("flow mode", name, &FlowMode::NAMES)
 }
 
+pub fn find_flow_mode(name: &str) -> Option<FlowMode> {
+    lookup(name, &FlowMode::NAMES)
+}
+
 pub fn direction(name: &str) -> Result<Direction, Diagnostic> {
     find("tank direction", name, &Direction::NAMES)
 }
 
 pub fn find<T: Copy>(what: &str, name: &str, table: &[(&str, T)]) -> Result<T, Diagnostic> {
-    let found = table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    found.map(|&(_, value)| value).ok_or_else(|| unknown(what, name, table.iter().map(|row| row.0)))
+    lookup(name, table).ok_or_else(|| unknown(what, name, table.iter().map(|row| row.0)))
+}
+
+fn lookup<T: Copy>(name: &str, table: &[(&str, T)]) -> Option<T> {
+    table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
 }

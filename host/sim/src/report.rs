@@ -53,6 +53,9 @@ pub struct PartReport {
 #[derive(Serialize)]
 pub struct ModuleReport {
     pub name: Rc<str>,
+    /// The mod that defines it, unless it is inert.
+    #[serde(rename = "mod", skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Rc<str>>,
     pub status: Status,
     pub fields: BTreeMap<Rc<str>, Plain>,
 }
@@ -94,26 +97,42 @@ impl Serialize for Plain {
 }
 
 impl Host {
-    /// The state of every vessel, with each module's fields if `with_fields`.
+    /// The state of every vessel.
     ///
     /// Reading a field calls its module, and faults it if the field no longer holds its type.
-    pub fn report(&self, with_fields: bool) -> Report {
+    pub fn report(&self) -> Report {
         let mut vessels = self.world().flying.clone();
         vessels.sort_by_key(|&vessel| Some(vessel) != self.world().active);
         let mut fields = BTreeMap::new();
-        for &vessel in vessels.iter().filter(|_| with_fields) {
+        for &vessel in &vessels {
             let modules: Vec<ModuleId> = self.world().modules_on(vessel).collect();
             fields.extend(modules.into_iter().map(|module| (module, self.plain_fields(module))));
         }
         let world = &mut *self.world_mut();
-        let vessels = vessels.into_iter().map(|vessel| vessel_report(world, vessel, &mut fields)).collect();
+        let vessels =
+            vessels.into_iter().map(|vessel| vessel_report(world, vessel, &mut fields)).collect();
         Report { time: world.time, vessels, faults: self.faults() }
     }
 
     fn plain_fields(&self, module: ModuleId) -> BTreeMap<Rc<str>, Plain> {
         let schema = self.world().module(module).schema.clone();
-        let fields = schema.iter().flat_map(|schema| &schema.fields).filter(|field| field.is_plain());
-        fields.filter_map(|field| Some((field.name.clone(), Plain(self.read_field(module, field)?)))).collect()
+        let fields =
+            schema.iter().flat_map(|schema| &schema.fields).filter(|field| field.is_plain());
+        fields
+            .filter_map(|field| Some((field.name.clone(), Plain(self.read_field(module, field)?))))
+            .collect()
+    }
+}
+
+impl World {
+    pub(crate) fn resource_totals(&self, vessel: VesselId) -> IndexMap<Rc<str>, Amount> {
+        let mut totals: IndexMap<Rc<str>, Amount> = IndexMap::new();
+        for tank in self.flow.parts_of(vessel).iter().flat_map(|&part| self.tanks_on(part)) {
+            let total = totals.entry(self.catalog.resource_name(tank.resource)).or_default();
+            total.amount += tank.amount;
+            total.capacity += tank.capacity;
+        }
+        totals
     }
 }
 
@@ -121,14 +140,10 @@ type Fields = BTreeMap<ModuleId, BTreeMap<Rc<str>, Plain>>;
 
 fn vessel_report(world: &mut World, vessel: VesselId, fields: &mut Fields) -> VesselReport {
     let thrust = world.thrust(vessel);
-    let parts: Vec<_> = world.flow.parts_of(vessel).iter().map(|&part| part_report(world, part, fields)).collect();
-    let mut resources: IndexMap<Rc<str>, Amount> = IndexMap::new();
-    for (name, tank) in parts.iter().flat_map(|part| &part.resources) {
-        let total = resources.entry(name.clone()).or_default();
-        total.amount += tank.amount;
-        total.capacity += tank.capacity;
-    }
-    let inert = parts.iter().flat_map(|part| &part.modules).filter(|module| module.status == Status::Inert);
+    let parts: Vec<_> =
+        world.flow.parts_of(vessel).iter().map(|&part| part_report(world, part, fields)).collect();
+    let inert =
+        parts.iter().flat_map(|part| &part.modules).filter(|module| module.status == Status::Inert);
     let mut inert_modules: Vec<_> = inert.map(|module| module.name.clone()).collect();
     inert_modules.sort();
     inert_modules.dedup();
@@ -139,7 +154,7 @@ fn vessel_report(world: &mut World, vessel: VesselId, fields: &mut Fields) -> Ve
         cost: world.cost(vessel),
         thrust,
         delta_v_spent: world.flow.delta_v_spent(vessel),
-        resources,
+        resources: world.resource_totals(vessel),
         inert_modules,
         parts,
     }
@@ -148,10 +163,14 @@ fn vessel_report(world: &mut World, vessel: VesselId, fields: &mut Fields) -> Ve
 fn part_report(world: &World, id: PartId, fields: &mut Fields) -> PartReport {
     let part = world.part(id);
     let tanks = world.tanks_on(id).map(|tank| {
-        (world.catalog.resource_name(tank.resource), Amount { amount: tank.amount, capacity: tank.capacity })
+        (
+            world.catalog.resource_name(tank.resource),
+            Amount { amount: tank.amount, capacity: tank.capacity },
+        )
     });
     let modules = part.modules.iter().map(|&module| ModuleReport {
         name: world.module(module).name.clone(),
+        owner: world.module(module).schema.as_ref().map(|schema| schema.owner.clone()),
         status: world.module(module).status,
         fields: fields.remove(&module).unwrap_or_default(),
     });

@@ -14,24 +14,43 @@ use crate::catalog::{PartDef, read_quantity, report};
 use crate::schema::Origin;
 use crate::{Catalog, names};
 
-const PART_KEYS: [&str; 8] = ["id", "name", "parent", "attach", "stage", "priority", "target", "symmetry"];
+const PART_KEYS: [&str; 8] =
+    ["id", "name", "parent", "attach", "stage", "priority", "target", "symmetry"];
 
 impl Blueprint {
     /// `name` is used if the file gives none. `None` if it has errors.
-    pub fn by_hand(file: &Node, name: &str, catalog: &Catalog, diagnostics: &mut Diagnostics) -> Option<Blueprint> {
-        let nodes = file.allow_only(&["name", "description"], &["part"]).and_then(|()| part_nodes(file, "part"));
+    pub fn by_hand(
+        file: &Node,
+        name: &str,
+        catalog: &Catalog,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Blueprint> {
+        let nodes = file
+            .allow_only(&["name", "description"], &["part"])
+            .and_then(|()| part_nodes(file, "part"));
         let nodes = report(nodes, diagnostics)?;
         let ids = report(index_ids(&nodes), diagnostics)?;
-        let parts = read_all(nodes.len(), diagnostics, |index, _| read_part(nodes[index], &ids, catalog))?;
+        let parts =
+            read_all(nodes.len(), diagnostics, |index, _| read_part(nodes[index], &ids, catalog))?;
         let parts = report(assemble(&nodes, &parts, catalog), diagnostics)?;
-        Some(Blueprint { name: file.value("name").unwrap_or(name).into(), origin: Origin::Hand, parts })
+        Some(Blueprint {
+            name: file.value("name").unwrap_or(name).into(),
+            origin: Origin::Hand,
+            parts,
+        })
     }
 
     /// A script's table as the nodes that a TOML file of the same shape gives.
     pub(crate) fn node_from_table(kind: &str, table: &Value) -> Result<Node, Diagnostic> {
         let mut node = Node::new(kind, None);
-        for (key, value) in table.as_map().ok_or_else(|| format!("`{kind}` must be a table of names"))? {
-            add_value(&mut node, key.as_text().ok_or_else(|| format!("{key} cannot be a key"))?, value)?;
+        for (key, value) in
+            table.as_map().ok_or_else(|| format!("`{kind}` must be a table of names"))?
+        {
+            add_value(
+                &mut node,
+                key.as_text().ok_or_else(|| format!("{key} cannot be a key"))?,
+                value,
+            )?;
         }
         Ok(node)
     }
@@ -43,7 +62,9 @@ fn add_value(node: &mut Node, key: &str, value: &Value) -> Result<(), Diagnostic
             node.children.push(Arc::new(Blueprint::node_from_table(key, value)?));
             return Ok(());
         }
-        Value::List(items) if !items.is_empty() && items.iter().all(|item| item.as_finite().is_some()) => {
+        Value::List(items)
+            if !items.is_empty() && items.iter().all(|item| item.as_finite().is_some()) =>
+        {
             items.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
         }
         Value::List(items) => return items.iter().try_for_each(|item| add_value(node, key, item)),
@@ -71,7 +92,11 @@ fn index_ids<'a>(nodes: &[&'a Arc<Node>]) -> Result<FxHashMap<&'a str, usize>, D
     Ok(ids)
 }
 
-fn read_part(node: &Node, ids: &FxHashMap<&str, usize>, catalog: &Catalog) -> Result<PartPlan, Diagnostic> {
+fn read_part(
+    node: &Node,
+    ids: &FxHashMap<&str, usize>,
+    catalog: &Catalog,
+) -> Result<PartPlan, Diagnostic> {
     let name = node.required("name")?;
     let def = catalog.part(name.value()).map_err(|error| error.at(name.span()))?;
     let find = |entry: &Entry| {
@@ -79,7 +104,8 @@ fn read_part(node: &Node, ids: &FxHashMap<&str, usize>, catalog: &Catalog) -> Re
         found.ok_or_else(|| unknown("part id", entry.value(), ids.keys().copied()).at(entry.span()))
     };
     let read_stage = |entry: &Entry| entry.non_negative().and_then(|_| read_rank(entry));
-    let tanks = node.child("resources").map(|given| read_tanks(given, &catalog.parts[def], catalog));
+    let tanks =
+        node.child("resources").map(|given| read_tanks(given, &catalog.parts[def], catalog));
     let modules = node.child("modules").map(|given| read_modules(given, &catalog.parts[def]));
     Ok(PartPlan {
         id: id_of(node)?.value().into(),
@@ -113,7 +139,9 @@ fn read_tanks(given: &Node, def: &PartDef, catalog: &Catalog) -> Result<Vec<Tank
         }
         let tank = tanks.iter_mut().find(|tank| tank.resource == resource).ok_or_else(|| {
             let message = format!("part `{}` has no tank of {}", def.name, node.kind());
-            Diagnostic::error(message).at(node.span()).hint("give a `capacity` to add one".to_owned())
+            Diagnostic::error(message)
+                .at(node.span())
+                .hint("give a `capacity` to add one".to_owned())
         })?;
         tank.capacity = capacity.unwrap_or(tank.capacity);
         let fitting = |entry: &Entry| {
@@ -141,7 +169,8 @@ fn read_modules(given: &Node, def: &PartDef) -> Result<Vec<Arc<Node>>, Diagnosti
             return Err(error);
         }
         let mut node = Node::new("MODULE", table.span());
-        node.entries = [&[Entry::new("name", table.kind(), table.span())], &table.entries[..]].concat();
+        node.entries =
+            [&[Entry::new("name", table.kind(), table.span())], &table.entries[..]].concat();
         node.children = table.children.clone();
         Ok(Arc::new(node))
     };
@@ -149,10 +178,16 @@ fn read_modules(given: &Node, def: &PartDef) -> Result<Vec<Arc<Node>>, Diagnosti
 }
 
 /// Repeats the symmetric parts, and chooses the nodes of every joint.
-fn assemble(nodes: &[&Arc<Node>], parts: &[PartPlan], catalog: &Catalog) -> Result<Vec<PartPlan>, Diagnostic> {
+fn assemble(
+    nodes: &[&Arc<Node>],
+    parts: &[PartPlan],
+    catalog: &Catalog,
+) -> Result<Vec<PartPlan>, Diagnostic> {
     let read_count = |node: &&Arc<Node>| {
         let count = node.read("symmetry", |entry| match read_rank(entry)? {
-            2.. if node.entry("parent").is_none() => Err(entry.error("the root cannot be repeated")),
+            2.. if node.entry("parent").is_none() => {
+                Err(entry.error("the root cannot be repeated"))
+            }
             count @ 1.. => Ok(count as usize),
             _ => Err(entry.not_a("1 or more")),
         });
@@ -174,22 +209,32 @@ fn assemble(nodes: &[&Arc<Node>], parts: &[PartPlan], catalog: &Catalog) -> Resu
             Some(entry) if entry.value().eq_ignore_ascii_case("surface") => None,
             None if surface_only => None,
             // Nothing says how such a parent takes children, so it takes any number.
-            _ if parent_def.stack_nodes().next().is_none() => Some(attach(index).map_or("bottom", Entry::value)),
+            _ if parent_def.stack_nodes().next().is_none() => {
+                Some(attach(index).map_or("bottom", Entry::value))
+            }
             Some(entry) => {
-                let node = parent_def.stack_nodes().find(|&node| node == entry.value()).ok_or_else(|| {
-                    let known = parent_def.stack_nodes().chain(["surface"]);
-                    unknown("attach node", entry.value(), known).at(entry.span())
-                })?;
-                let occupied = || entry.error(format!("node `{node}` of `{}` is taken", parts[parent].id));
+                let node = parent_def
+                    .stack_nodes()
+                    .find(|&node| node == entry.value())
+                    .ok_or_else(|| {
+                        let known = parent_def.stack_nodes().chain(["surface"]);
+                        unknown("attach node", entry.value(), known).at(entry.span())
+                    })?;
+                let occupied =
+                    || entry.error(format!("node `{node}` of `{}` is taken", parts[parent].id));
                 Some(Some(node).filter(|node| is_free(parent, node)).ok_or_else(occupied)?)
             }
             None => {
-                let mut bottoms: Vec<_> = parent_def.stack_nodes().filter(|n| n.starts_with("bottom")).collect();
+                let mut bottoms: Vec<_> =
+                    parent_def.stack_nodes().filter(|n| n.starts_with("bottom")).collect();
                 bottoms.sort_by_key(|&node| node != "bottom");
                 Some(bottoms.into_iter().find(|node| is_free(parent, node)).ok_or_else(|| {
-                    Diagnostic::error(format!("part `{}` has no free bottom node", parts[parent].id))
-                        .at(parts[index].span.clone())
-                        .hint("add `attach = \"surface\"`, or `attach` with a node's id".to_owned())
+                    Diagnostic::error(format!(
+                        "part `{}` has no free bottom node",
+                        parts[parent].id
+                    ))
+                    .at(parts[index].span.clone())
+                    .hint("add `attach = \"surface\"`, or `attach` with a node's id".to_owned())
                 })?)
             }
         };
@@ -201,7 +246,8 @@ fn assemble(nodes: &[&Arc<Node>], parts: &[PartPlan], catalog: &Catalog) -> Resu
                 free.min_by_key(|&node| (node != facing, !node.starts_with(facing)))
             }
         };
-        let joint = Joint { own_node: own_node.map(Rc::from), parent_node: parent_node.map(Rc::from) };
+        let joint =
+            Joint { own_node: own_node.map(Rc::from), parent_node: parent_node.map(Rc::from) };
         taken.extend(joint.own_node.clone().map(|node| (index, node)));
         taken.extend(joint.parent_node.clone().map(|node| (parent, node)));
         parts[index].joint = joint;

@@ -25,11 +25,16 @@ impl Blueprint {
         diagnostics: &mut Diagnostics,
     ) -> Option<Blueprint> {
         let nodes = report(part_nodes(file, "PART"), diagnostics)?;
-        let read = |index: usize, diagnostics: &mut _| read_part(nodes[index], catalog, diagnostics);
+        let read =
+            |index: usize, diagnostics: &mut _| read_part(nodes[index], catalog, diagnostics);
         let mut parts = read_all(nodes.len(), diagnostics, read)?;
         let nodes: Vec<&Node> = nodes.into_iter().map(|node| &**node).collect();
         report(join(&nodes, &mut parts).and_then(|()| tree_order(&parts)), diagnostics)?;
-        Some(Blueprint { name: file.value("ship").unwrap_or(name).into(), origin: Origin::Save, parts })
+        Some(Blueprint {
+            name: file.value("ship").unwrap_or(name).into(),
+            origin: Origin::Save,
+            parts,
+        })
     }
 }
 
@@ -38,7 +43,11 @@ fn split_id(id: &str) -> (&str, &str) {
     id.rsplit_once('_').unwrap_or((id, ""))
 }
 
-fn read_part(node: &Node, catalog: &mut Catalog, diagnostics: &mut Diagnostics) -> Result<PartPlan, Diagnostic> {
+fn read_part(
+    node: &Node,
+    catalog: &mut Catalog,
+    diagnostics: &mut Diagnostics,
+) -> Result<PartPlan, Diagnostic> {
     let id = node.required("part")?;
     let def = catalog.part(split_id(id.value()).0).map_err(|error| error.at(id.span()))?;
     let has_icon = node.read("sqor", read_rank)?.is_none_or(|place| place >= 0);
@@ -78,13 +87,15 @@ fn join(nodes: &[&Node], parts: &mut [PartPlan]) -> Result<(), Diagnostic> {
     let (mut by_id, mut by_number) = (FxHashMap::default(), FxHashMap::default());
     for (index, id) in ids.iter().enumerate() {
         if by_id.insert(&**id, index).is_some() {
-            return Err(Diagnostic::error(format!("two parts have the id `{id}`")).at(parts[index].span.clone()));
+            return Err(Diagnostic::error(format!("two parts have the id `{id}`"))
+                .at(parts[index].span.clone()));
         }
         by_number.entry(split_id(id).1).or_insert(index);
     }
     for (index, node) in nodes.iter().enumerate() {
         for link in node.entries_of("link") {
-            let missing = || unknown("part id", link.value(), by_id.keys().copied()).at(link.span());
+            let missing =
+                || unknown("part id", link.value(), by_id.keys().copied()).at(link.span());
             let child = *by_id.get(link.value()).ok_or_else(missing)?;
             if parts[child].parent.replace(index).is_some_and(|other| other != index) {
                 return Err(link.error(format!("part `{}` has a parent already", link.value())));

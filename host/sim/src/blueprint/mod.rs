@@ -60,7 +60,11 @@ pub(crate) struct Modifiers {
 /// Checks a stage's number or a priority offset.
 pub(crate) fn rank(number: i64) -> Result<i32, Diagnostic> {
     let in_range = (-MAX_RANK..=MAX_RANK).contains(&number);
-    if in_range { Ok(number as i32) } else { Err(format!("{number} is beyond ±{MAX_RANK}").into()) }
+    if in_range {
+        Ok(number as i32)
+    } else {
+        Err(format!("{number} is beyond ±{MAX_RANK}").into())
+    }
 }
 
 fn read_rank(entry: &Entry) -> Result<i32, Diagnostic> {
@@ -71,7 +75,9 @@ fn part_nodes<'a>(file: &'a Node, kind: &'a str) -> Result<Vec<&'a Arc<Node>>, D
     let nodes: Vec<_> = file.children_of(kind).collect();
     match nodes.get(MAX_PARTS) {
         Some(extra) => Err(too_many_parts().at(extra.span())),
-        None if nodes.is_empty() => Err(Diagnostic::error("this vessel has no parts").at(file.span())),
+        None if nodes.is_empty() => {
+            Err(Diagnostic::error("this vessel has no parts").at(file.span()))
+        }
         None => Ok(nodes),
     }
 }
@@ -111,7 +117,10 @@ fn tree_order(parts: &[PartPlan]) -> Result<Vec<usize>, Diagnostic> {
             (Some(parent), _) => children[parent].push(index),
             (None, None) => order.push(index),
             (None, Some(&root)) => {
-                let message = format!("part `{}` has no parent, but `{}` is the root", part.id, parts[root].id);
+                let message = format!(
+                    "part `{}` has no parent, but `{}` is the root",
+                    part.id, parts[root].id
+                );
                 return Err(Diagnostic::error(message).at(part.span.clone()));
             }
         }
@@ -126,7 +135,8 @@ fn tree_order(parts: &[PartPlan]) -> Result<Vec<usize>, Diagnostic> {
     let ancestors = |start| std::iter::successors(Some(start), |&part: &usize| parts[part].parent);
     let start = ancestors(stray).nth(parts.len()).unwrap_or(stray);
     let cycle = ancestors(start).skip(1).take_while(|&part| part != start).take(20);
-    let ids: Vec<&str> = [start].into_iter().chain(cycle).chain([start]).map(|p| &*parts[p].id).collect();
+    let ids: Vec<&str> =
+        [start].into_iter().chain(cycle).chain([start]).map(|p| &*parts[p].id).collect();
     let message = format!("these parts are each other's parents, in a cycle: {}", ids.join(" → "));
     Err(Diagnostic::error(message).at(parts[start].span.clone()))
 }

@@ -28,9 +28,14 @@ pub(super) fn repeat(
         for copy in 0..copies[index] {
             // Copies pair off in order, so the second booster's duct leads to the second inner one.
             let matching = |other: usize| starts[other] + copy * copies[other] / copies[index];
-            let id = if copy == 0 { original.id.clone() } else { format!("{}#{}", original.id, copy + 1).into() };
+            let id = if copy == 0 {
+                original.id.clone()
+            } else {
+                format!("{}#{}", original.id, copy + 1).into()
+            };
             if !ids.insert(id.clone()) {
-                return Err(Diagnostic::error(format!("two parts have the id `{id}`")).at(original.span.clone()));
+                return Err(Diagnostic::error(format!("two parts have the id `{id}`"))
+                    .at(original.span.clone()));
             }
             let (parent, target) = (original.parent.map(matching), original.target.map(matching));
             repeated.push(PartPlan { id, parent, target, ..original.clone() });

@@ -50,7 +50,8 @@ impl Host {
         let mut world = self.world_mut();
         let Some(stage) = world.staging(vessel).next else { return };
         let parts = world.flow.parts_of(vessel).iter().copied();
-        let parts: Vec<PartId> = parts.filter(|&part| world.part(part).stage == Some(stage)).collect();
+        let parts: Vec<PartId> =
+            parts.filter(|&part| world.part(part).stage == Some(stage)).collect();
         world.vessels[vessel.index()].last_fired = stage;
         world.restage(parts[0]);
         if world.active == Some(vessel) {
@@ -68,12 +69,14 @@ impl Host {
             if self.world_mut().activate(part) {
                 self.schedule.take();
                 let modules = self.world().part(part).modules.clone();
-                let staged = modules.into_iter().filter(|&module| self.world().module(module).is_staged());
+                let staged =
+                    modules.into_iter().filter(|&module| self.world().module(module).is_staged());
                 staged.for_each(|module| self.call_hook(module, Hook::OnActive, &[]));
             }
         }
         let world = self.world();
-        let cuts = parts.iter().flat_map(|&part| world.staged_cuts(part).map(move |cut| (part, cut)));
+        let cuts =
+            parts.iter().flat_map(|&part| world.staged_cuts(part).map(move |cut| (part, cut)));
         let roots: Vec<PartId> = cuts.flat_map(|(part, cut)| world.severed_by(part, cut)).collect();
         drop(world);
         self.separate(&roots);
@@ -90,10 +93,14 @@ impl Host {
             let mass = made.iter().map(|&debris| world.flow.mass(debris)).sum();
             world.record(Happening::Dropped { parts, mass });
         }
-        let moved = made.iter().flat_map(|&debris| world.modules_on(debris).map(move |module| (module, debris)));
+        let moved = made
+            .iter()
+            .flat_map(|&debris| world.modules_on(debris).map(move |module| (module, debris)));
         let moved: Vec<(ModuleId, VesselId)> = moved.collect();
         drop(world);
-        for (live, debris) in moved.into_iter().filter_map(|(module, debris)| Some((self.live(module)?, debris))) {
+        for (live, debris) in
+            moved.into_iter().filter_map(|(module, debris)| Some((self.live(module)?, debris)))
+        {
             self.enter(&live, "a separation", |instance| instance.set_vessel(debris.handle()));
         }
     }

@@ -39,13 +39,17 @@ impl Host {
         let part = world.part(module.part).id.clone();
         let in_flight = world.vessel(world.flow.vessel_of(module.part)).in_flight;
         let Diagnostic { message, span, hints, .. } = error.at(schema.span.clone());
-        let caller = self.caller().map(|caller| format!("it was called by {}", world.module(caller).name));
+        let caller =
+            self.caller().map(|caller| format!("it was called by {}", world.module(caller).name));
         let name = &schema.name;
 
         // A thousand copies of a part fail alike. All are listed, but one message is enough.
         if self.is_first(format!("{name} {hook} {span:?} {message}")) {
             let place = if in_flight { "on part" } else { "while loading part" };
-            let heading = format!("{name} of mod `{}` failed in {hook}, {place} `{part}`: {message}", schema.owner);
+            let heading = format!(
+                "{name} of mod `{}` failed in {hook}, {place} `{part}`: {message}",
+                schema.owner
+            );
             let diagnostic = Diagnostic { hints: hints.clone(), ..Diagnostic::error(heading) };
             self.diagnose([diagnostic.at(span.clone()).hint(caller)]);
         }

@@ -30,8 +30,22 @@ pub struct Flight {
 }
 
 impl Flight {
-    pub fn new(duration: Option<f64>, warp: f64, auto_pilot: bool, script: Option<Box<dyn Script>>) -> Flight {
-        Flight { duration, dt: TICK * warp, auto_pilot, script, wake: Some(0.0), origin: 0.0, ticks: 0.0, started: false }
+    pub fn new(
+        duration: Option<f64>,
+        warp: f64,
+        auto_pilot: bool,
+        script: Option<Box<dyn Script>>,
+    ) -> Flight {
+        Flight {
+            duration,
+            dt: TICK * warp,
+            auto_pilot,
+            script,
+            wake: Some(0.0),
+            origin: 0.0,
+            ticks: 0.0,
+            started: false,
+        }
     }
 
     /// Flies one tick, or as far as it can where no module needs ticks. False once it is over.
@@ -48,7 +62,8 @@ impl Flight {
             self.finish(host);
             return false;
         }
-        let deadline = self.wake.filter(|_| self.script.is_some()).map_or(end, |wake| wake.min(end));
+        let deadline =
+            self.wake.filter(|_| self.script.is_some()).map_or(end, |wake| wake.min(end));
         if host.needs_ticks() || self.wake.is_none() {
             let (dt, end) = self.next_tick(now, deadline);
             host.tick(dt, end, self.auto_pilot);
@@ -109,7 +124,8 @@ impl Flight {
             return false;
         }
         let world = &mut *host.world_mut();
-        let piloted = world.active.filter(|&vessel| self.auto_pilot && world.vessel(vessel).throttle > 0.0);
+        let piloted =
+            world.active.filter(|&vessel| self.auto_pilot && world.vessel(vessel).throttle > 0.0);
         piloted.is_none_or(|vessel| world.staging(vessel).next.is_none())
             && (0..world.flying.len()).all(|index| world.thrust(world.flying[index]) == 0.0)
     }

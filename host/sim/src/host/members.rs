@@ -11,13 +11,17 @@ impl Host {
     pub(crate) fn read_field(&self, module: ModuleId, field: &Field) -> Option<Value> {
         // The stored fields of a stopped module can still be read.
         let live = self.live(module).filter(|live| live.running.get() || !field.computed)?;
-        self.enter(&live, &format!("field `{}`", field.name), |instance| match instance.get(&field.name)? {
-            Member::Data(Value::Number(number)) if field.computed && !number.is_finite() => {
-                Ok(field.typed(&number.into(), None)?)
+        self.enter(&live, &format!("field `{}`", field.name), |instance| {
+            match instance.get(&field.name)? {
+                Member::Data(Value::Number(number)) if field.computed && !number.is_finite() => {
+                    Ok(field.typed(&number.into(), None)?)
+                }
+                Member::Data(value) if field.computed => Ok(value),
+                Member::Data(value) => Ok(field.typed(&value, None)?),
+                Member::Method => {
+                    Err(Box::new(format!("`{}` holds a function", field.name).into()))
+                }
             }
-            Member::Data(value) if field.computed => Ok(value),
-            Member::Data(value) => Ok(field.typed(&value, None)?),
-            Member::Method => Err(Box::new(format!("`{}` holds a function", field.name).into())),
         })
     }
 
@@ -29,10 +33,16 @@ impl Host {
             return Ok(Member::Data(self.read_field(module, field).unwrap_or_default()));
         }
         // Custom data that cannot be handed over is the asker's problem, so it stops nobody here.
-        self.live(module).map_or(Ok(Member::Data(Value::Nil)), |live| live.instance.get(name).map_err(|e| *e))
+        self.live(module)
+            .map_or(Ok(Member::Data(Value::Nil)), |live| live.instance.get(name).map_err(|e| *e))
     }
 
-    pub(crate) fn set_member(&self, module: ModuleId, name: &str, value: &Value) -> Result<(), Diagnostic> {
+    pub(crate) fn set_member(
+        &self,
+        module: ModuleId,
+        name: &str,
+        value: &Value,
+    ) -> Result<(), Diagnostic> {
         self.check_depth()?;
         let schema = self.world().module(module).schema.clone();
         let (Some(schema), Some(live)) = (schema, self.live(module)) else { return Ok(()) };
@@ -59,18 +69,27 @@ impl Host {
     }
 
     /// Calls a method or an event. If the module has stopped, or stops now, the result is nil.
-    pub(crate) fn call_member(&self, module: ModuleId, name: &str, args: &[Value]) -> Result<Value, Diagnostic> {
+    pub(crate) fn call_member(
+        &self,
+        module: ModuleId,
+        name: &str,
+        args: &[Value],
+    ) -> Result<Value, Diagnostic> {
         if self.live(module).is_some() && !matches!(self.member(module, name)?, Member::Method) {
-            return Err(format!("{} has no method `{name}`", self.world().module(module).name).into());
+            return Err(
+                format!("{} has no method `{name}`", self.world().module(module).name).into()
+            );
         }
-        Ok(self.call(module, name, args).unwrap_or_default())
+        Ok(self.call(module, name, args, true).unwrap_or_default())
     }
 
     /// All of a running module's state. `None` if it has stopped, or stops now.
     pub(super) fn snapshot(&self, module: ModuleId) -> Option<Snapshot> {
         let live = self.live(module).filter(|live| live.running.get())?;
         let schema = self.world().module(module).schema.clone()?;
-        let read = |field: &Field| if field.computed { Some(Value::Nil) } else { self.read_field(module, field) };
+        let read = |field: &Field| {
+            if field.computed { Some(Value::Nil) } else { self.read_field(module, field) }
+        };
         let fields = schema.fields.iter().map(read).collect::<Option<_>>()?;
         let (custom, dropped) = self.enter(&live, "a copy", |instance| instance.custom_data())?;
         let warn = |reason| {

@@ -38,7 +38,7 @@ pub struct Trace<'a> {
     pub depth: usize,
 }
 
-type Tracer = Box<dyn Fn(Trace)>;
+pub type Tracer = Box<dyn Fn(Trace)>;
 
 /// An instance, and whether it may still be called.
 struct Live {
@@ -111,7 +111,8 @@ impl Host {
 
     pub fn diagnose(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         // Copies of a part, and vessels launched twice, would repeat themselves.
-        let fresh = diagnostics.into_iter().filter(|diagnostic| self.is_first(diagnostic.to_string()));
+        let fresh =
+            diagnostics.into_iter().filter(|diagnostic| self.is_first(diagnostic.to_string()));
         let fresh: Diagnostics = fresh.collect();
         self.diagnostics.borrow_mut().extend(fresh);
     }
@@ -139,7 +140,12 @@ impl Host {
     }
 
     /// Runs a module's code under the name `what`. An error stops that instance, and no other.
-    fn enter<T>(&self, live: &Live, what: &str, run: impl FnOnce(&dyn Instance) -> Outcome<T>) -> Option<T> {
+    fn enter<T>(
+        &self,
+        live: &Live,
+        what: &str,
+        run: impl FnOnce(&dyn Instance) -> Outcome<T>,
+    ) -> Option<T> {
         let outer = self.current.replace(Some(live.id));
         self.depth.set(self.depth.get() + 1);
         let outcome = run(&*live.instance);
@@ -151,15 +157,21 @@ impl Host {
     }
 
     /// Calls a hook or a method. `None` if the module is not running, or stops now.
-    fn call(&self, module: ModuleId, name: &str, args: &[Value]) -> Option<Value> {
+    fn call(
+        &self,
+        module: ModuleId,
+        name: &str,
+        args: &[Value],
+        wants_result: bool,
+    ) -> Option<Value> {
         let live = self.live(module).filter(|live| live.running.get())?;
         self.trace(module, name);
-        self.enter(&live, name, |instance| instance.call(name, args))
+        self.enter(&live, name, |instance| instance.call(name, args, wants_result))
     }
 
     fn call_hook(&self, module: ModuleId, hook: Hook, args: &[Value]) {
         if self.world().module(module).schema.as_ref().is_some_and(|schema| schema.has(hook)) {
-            self.call(module, hook.name(), args);
+            self.call(module, hook.name(), args, false);
         }
     }
 
@@ -169,6 +181,12 @@ impl Host {
         let module = world.module(id);
         let in_flight = world.vessel(world.flow.vessel_of(module.part)).in_flight;
         let part = &world.part(module.part).id;
-        tracer(Trace { time: in_flight.then_some(world.time), part, module: &module.name, hook, depth: self.depth.get() });
+        tracer(Trace {
+            time: in_flight.then_some(world.time),
+            part,
+            module: &module.name,
+            hook,
+            depth: self.depth.get(),
+        });
     }
 }

@@ -30,7 +30,8 @@ impl Host {
                 let called = modules.filter(|&id| {
                     let module = world.module(id);
                     let due = hook != Hook::OnFixedUpdate || world.part(module.part).activated;
-                    due && module.enabled && module.schema.as_ref().is_some_and(|schema| schema.has(hook))
+                    due && module.enabled
+                        && module.schema.as_ref().is_some_and(|schema| schema.has(hook))
                 });
                 called.filter_map(|id| self.live(id)).filter(|live| live.running.get()).collect()
             }))
@@ -76,7 +77,13 @@ impl Host {
     }
 
     /// Goes from event to event for `seconds`, or until `stop` says so at one. True if it stopped.
-    pub(super) fn run_processes(&self, seconds: f64, end: f64, auto_pilot: bool, stop: impl Fn() -> bool) -> bool {
+    pub(super) fn run_processes(
+        &self,
+        seconds: f64,
+        end: f64,
+        auto_pilot: bool,
+        stop: impl Fn() -> bool,
+    ) -> bool {
         let (start, mut elapsed) = (self.world().time, 0.0);
         loop {
             self.react(auto_pilot);
@@ -102,13 +109,17 @@ impl Host {
             let mut heard = false;
             for process in changed {
                 let owner = self.world().drives.get(process).and_then(|drive| drive.owner);
-                let listens = |&id: &ModuleId| self.world().module(id).schema.as_ref().is_some_and(|s| s.has(Hook::OnProcess));
+                let listens = |&id: &ModuleId| {
+                    self.world().module(id).schema.as_ref().is_some_and(|s| s.has(Hook::OnProcess))
+                };
                 let Some(owner) = owner.filter(listens) else { continue };
                 heard = true;
                 if rounds < MAX_ROUNDS {
                     self.call_hook(owner, Hook::OnProcess, &[process.handle().into()]);
                 } else {
-                    let message = format!("its process changed {MAX_ROUNDS} times in one instant, and never settled");
+                    let message = format!(
+                        "its process changed {MAX_ROUNDS} times in one instant, and never settled"
+                    );
                     self.fault(owner, Hook::OnProcess.name(), message.into());
                 }
             }

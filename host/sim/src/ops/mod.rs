@@ -68,7 +68,8 @@ pub struct Operation {
 
 pub fn all() -> &'static [Operation] {
     static ALL: LazyLock<Vec<Operation>> = LazyLock::new(|| {
-        [world::OPS, vessel::OPS, part::OPS, tank::OPS, module::OPS, process::OPS, node::OPS].concat()
+        [world::OPS, vessel::OPS, part::OPS, tank::OPS, module::OPS, process::OPS, node::OPS]
+            .concat()
     });
     &ALL
 }
@@ -82,7 +83,12 @@ impl Operation {
 
     /// As a user writes it.
     pub fn title(&self) -> String {
-        format!("{}{}{}", self.subject.name(), if self.form == Form::Method { ':' } else { '.' }, self.name)
+        format!(
+            "{}{}{}",
+            self.subject.name(),
+            if self.form == Form::Method { ':' } else { '.' },
+            self.name
+        )
     }
 }
 
@@ -90,7 +96,11 @@ impl Host {
     /// Performs an operation for the module or script that is running. `args[0]` is its subject.
     #[inline]
     pub fn perform(&self, op: &Operation, args: &[Value]) -> Returned {
-        let checked = if op.phase == Phase::Always && args.len() <= op.params.len() + 1 { Ok(()) } else { self.check(op, args) };
+        let checked = if op.phase == Phase::Always && args.len() <= op.params.len() + 1 {
+            Ok(())
+        } else {
+            self.check(op, args)
+        };
         let result = checked.and_then(|()| match op.run {
             Run::World(run) => {
                 let world = &mut *self.world_mut();
@@ -104,9 +114,12 @@ impl Host {
 
     fn check(&self, op: &Operation, args: &[Value]) -> Result<(), Box<Diagnostic>> {
         let world = self.world();
-        let flies = |module| world.vessel(world.flow.vessel_of(world.module(module).part)).in_flight;
+        let flies =
+            |module| world.vessel(world.flow.vessel_of(world.module(module).part)).in_flight;
         let refusal = match op.phase {
-            _ if args.iter().skip(op.params.len() + 1).any(|extra| !extra.is_nil()) => "too many arguments",
+            _ if args.iter().skip(op.params.len() + 1).any(|extra| !extra.is_nil()) => {
+                "too many arguments"
+            }
             Phase::Module if self.caller().is_none() => "only a module can do this",
             Phase::Flight if !self.caller().map_or(self.in_script(), flies) => {
                 "this cannot be done while parts are loading; wait for on_start"

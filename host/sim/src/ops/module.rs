@@ -51,7 +51,19 @@ operations! {
     /// Calls a method or an event with a list of arguments, and returns its first result. If the
     /// module has stopped, or stops now, that is nil. Lua writes `module:name(...)`.
     Always Method call_method(host: Host, module: ModuleId, name: &str, arguments: Option<Value>) -> Value {
-        let arguments = arguments.as_ref().map_or(Some(&[][..]), Value::as_list);
-        host.call_member(module, name, arguments.ok_or_else(|| refuse("the arguments must be a list"))?)?
+        let arguments = arguments.as_ref().map_or(Some(vec![]), argument_list);
+        host.call_member(module, name, &arguments.ok_or_else(|| refuse("the arguments must be a list"))?)?
     }
+}
+
+/// A list with a nil in it arrives as a map by place.
+fn argument_list(given: &Value) -> Option<Vec<Value>> {
+    let Value::Map(entries) = given else { return given.as_list().map(Vec::from) };
+    let mut list = Vec::new();
+    for (place, value) in entries.iter() {
+        let place = place.as_integer().filter(|place| (1..=255).contains(place))? as usize;
+        list.resize(list.len().max(place), Value::Nil);
+        list[place - 1] = value.clone();
+    }
+    Some(list)
 }

@@ -148,7 +148,12 @@ operations! {
     }
 }
 
-fn caller_on(world: &mut World, part: PartId) -> Result<&mut crate::world::Module, Box<crossfeed_config::Diagnostic>> {
+fn caller_on(
+    world: &mut World,
+    part: PartId,
+) -> Result<&mut crate::world::Module, Box<crossfeed_config::Diagnostic>> {
     let caller = world.caller.map(|caller| &mut world.modules[caller.index()]);
-    caller.filter(|module| module.part == part).ok_or_else(|| refuse("a module can do this only to its own part"))
+    caller
+        .filter(|module| module.part == part)
+        .ok_or_else(|| refuse("a module can do this only to its own part"))
 }

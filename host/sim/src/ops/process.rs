@@ -77,17 +77,30 @@ operations! {
 
 fn rates(world: &World, process: ProcessId, side: Side) -> Value {
     let streams = world.flow.recipe(process).streams.iter().filter(|stream| stream.side == side);
-    Value::Map(streams.map(|s| (world.catalog.resource_name(s.resource).into(), s.rate.into())).collect())
+    Value::Map(
+        streams.map(|s| (world.catalog.resource_name(s.resource).into(), s.rate.into())).collect(),
+    )
 }
 
-fn replace_streams(world: &mut World, process: ProcessId, side: Side, given: &Value) -> Result<(), Box<Diagnostic>> {
+fn replace_streams(
+    world: &mut World,
+    process: ProcessId,
+    side: Side,
+    given: &Value,
+) -> Result<(), Box<Diagnostic>> {
     let mut streams = recipe::read_streams(world, given, side)?;
     streams.extend(world.flow.recipe(process).streams.iter().filter(|stream| stream.side != side));
     streams.sort_by_key(|stream| stream.side == Side::Push);
     world.flow.set_streams(process, streams).map_err(refuse)
 }
 
-fn set_rate(world: &mut World, process: ProcessId, side: Side, name: &str, rate: f64) -> Result<(), Box<Diagnostic>> {
+fn set_rate(
+    world: &mut World,
+    process: ProcessId,
+    side: Side,
+    name: &str,
+    rate: f64,
+) -> Result<(), Box<Diagnostic>> {
     let resource = world.catalog.resource(name)?;
     let mode: FlowMode = world.flow.resource(resource).mode;
     let mut streams = world.flow.recipe(process).streams.clone();

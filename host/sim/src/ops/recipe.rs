@@ -14,19 +14,37 @@ use crate::{World, names};
 type Read<T> = Result<T, Box<Diagnostic>>;
 
 const KEYS: [&str; 12] = [
-    "inputs", "outputs", "level", "running", "staged", "throttle", "thrust", "isp", "by_density",
-    "by_mach", "min_achieved", "follows",
+    "inputs",
+    "outputs",
+    "level",
+    "running",
+    "staged",
+    "throttle",
+    "thrust",
+    "isp",
+    "by_density",
+    "by_mach",
+    "min_achieved",
+    "follows",
 ];
 
 pub(super) fn read(world: &World, part: PartId, given: &Value) -> Read<(Recipe, Drive)> {
     let table = Table::new("a recipe", given, &KEYS)?;
     let mut streams = Vec::new();
     for (key, side) in [("inputs", Side::Pull), ("outputs", Side::Push)] {
-        streams.extend(given.get(key).map(|given| read_streams(world, given, side)).transpose()?.unwrap_or_default());
+        streams.extend(
+            given
+                .get(key)
+                .map(|given| read_streams(world, given, side))
+                .transpose()?
+                .unwrap_or_default(),
+        );
     }
     let follows: Option<ProcessId> = table.get(world, "follows")?;
     let vessel_of = |part| world.flow.vessel_of(part);
-    if follows.is_some_and(|leader| vessel_of(world.flow.part_of_process(leader)) != vessel_of(part)) {
+    if follows
+        .is_some_and(|leader| vessel_of(world.flow.part_of_process(leader)) != vessel_of(part))
+    {
         return Err(refuse("a process can follow only one on its own vessel"));
     }
     let min_achieved = table.quantity("min_achieved")?.unwrap_or(0.0).min(1.0);
@@ -60,7 +78,8 @@ pub(super) fn read_streams(world: &World, given: &Value, side: Side) -> Read<Vec
         let name = name.as_text().ok_or_else(misshapen)?;
         let resource = world.catalog.resource(name)?;
         let short = Value::record([("rate", entry.clone())]);
-        let keys: &[&str] = if side == Side::Push { &["rate", "mode", "dump"] } else { &["rate", "mode"] };
+        let keys: &[&str] =
+            if side == Side::Push { &["rate", "mode", "dump"] } else { &["rate", "mode"] };
         let table = Table::new(name, if entry.as_map().is_some() { entry } else { &short }, keys)?;
         let mode = table.get(world, "mode")?.map(names::flow_mode).transpose()?;
         Ok(Stream {
@@ -79,7 +98,9 @@ struct Table<'a>(&'a Value);
 
 impl<'a> Table<'a> {
     fn new(what: &str, given: &'a Value, known: &[&str]) -> Read<Table<'a>> {
-        let entries = given.as_map().ok_or_else(|| refuse(format!("{what} must be a table of names, not {given}")))?;
+        let entries = given
+            .as_map()
+            .ok_or_else(|| refuse(format!("{what} must be a table of names, not {given}")))?;
         let mut keys = entries.iter().map(|(key, _)| key.as_text().unwrap_or("a list item"));
         match keys.find(|key| !known.contains(key)) {
             Some(stray) => Err(unknown("key", stray, known.iter().copied()).into()),
@@ -102,7 +123,9 @@ impl<'a> Table<'a> {
     fn curve(&self, key: &str) -> Read<Option<Rc<Curve>>> {
         let read = |value| match curve_from(value) {
             Some(Value::Curve(curve)) => Ok(curve),
-            _ => Err(refuse(format!("`{key}` must be a curve, a list of keys or a number, not {value}"))),
+            _ => Err(refuse(format!(
+                "`{key}` must be a curve, a list of keys or a number, not {value}"
+            ))),
         };
         self.0.get(key).map(read).transpose()
     }

@@ -23,7 +23,9 @@ pub fn reference() -> String {
 }
 
 fn row(op: &Operation) -> String {
-    let is_setter = |other: &&Operation| (other.subject, other.name, other.form) == (op.subject, op.name, Form::Set);
+    let is_setter = |other: &&Operation| {
+        (other.subject, other.name, other.form) == (op.subject, op.name, Form::Set)
+    };
     let note = match (all().iter().find(is_setter).map(|setter| setter.phase), op.phase) {
         (Some(Phase::Script), _) => " A script can set it.",
         (Some(Phase::Flight), _) => " It can be set in flight.",
@@ -33,8 +35,10 @@ fn row(op: &Operation) -> String {
         (None, Phase::Flight) => " In flight only.",
         (None, Phase::Script) => " Scripts only.",
     };
-    let params: Vec<String> = op.params.iter().map(|(name, kind)| format!("{name}: {kind}")).collect();
-    let call = if op.form == Form::Method { format!("({})", params.join(", ")) } else { String::new() };
+    let params: Vec<String> =
+        op.params.iter().map(|(name, kind)| format!("{name}: {kind}")).collect();
+    let call =
+        if op.form == Form::Method { format!("({})", params.join(", ")) } else { String::new() };
     let returns = if op.returns.name == "nil" { String::new() } else { op.returns.to_string() };
     format!("| `{}{call}` | {returns} | {}{note} |\n", op.title(), op.doc.trim())
 }

@@ -29,7 +29,13 @@ impl Type {
 
 impl std::fmt::Display for Type {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}{}{}", self.name, if self.list { "[]" } else { "" }, if self.optional { "?" } else { "" })
+        write!(
+            f,
+            "{}{}{}",
+            self.name,
+            if self.list { "[]" } else { "" },
+            if self.optional { "?" } else { "" }
+        )
     }
 }
 

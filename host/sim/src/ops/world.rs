@@ -48,6 +48,11 @@ operations! {
     /// Every vessel in flight, oldest first.
     Always Get vessels(world: World, _it: TheWorld) -> Vec<VesselId> { world.flying.clone() }
 
+    /// The tonnes that one unit of a resource weighs.
+    Always Method density_of(world: World, _it: TheWorld, resource: &str) -> f64 {
+        world.catalog.resource_def(world.catalog.resource(resource)?).flow.density
+    }
+
     /// Launches a vessel and makes it the active one. It takes the path of a file, or a table in
     /// the shape of a vessel file.
     Script Method launch(host: Host, _it: TheWorld, vessel: Value) -> VesselId {

@@ -8,8 +8,20 @@ use crossfeed_sdk::{Curve, Hook, Value};
 use super::{Field, Kind, Schema};
 
 const ATTRIBUTES: [&str; 14] = [
-    "choices", "default", "doc", "fields", "get", "max", "min", "nodes", "on_change", "persistent",
-    "required", "tweakable", "type", "units",
+    "choices",
+    "default",
+    "doc",
+    "fields",
+    "get",
+    "max",
+    "min",
+    "nodes",
+    "on_change",
+    "persistent",
+    "required",
+    "tweakable",
+    "type",
+    "units",
 ];
 
 /// Keys that the host reads from a MODULE node, or sets on an instance.
@@ -22,9 +34,10 @@ impl Schema {
     pub fn declare_fields(declared: &Value) -> Result<Vec<Field>, (Rc<str>, Diagnostic)> {
         let fields = declare_all(declared)?;
         match fields.iter().find(|field| RESERVED.contains(&&*field.name)) {
-            Some(Field { name, .. }) => {
-                Err((name.clone(), format!("the name `{name}` is the host's, so no field can have it").into()))
-            }
+            Some(Field { name, .. }) => Err((
+                name.clone(),
+                format!("the name `{name}` is the host's, so no field can have it").into(),
+            )),
             None => Ok(fields),
         }
     }
@@ -58,7 +71,8 @@ fn declare(name: &Rc<str>, declared: &Value) -> Result<Field, Diagnostic> {
     if let Some(stray) = keys.find(|key| !ATTRIBUTES.contains(key)) {
         return Err(unknown("attribute", stray, ATTRIBUTES));
     }
-    let flag = |key| attribute(declared, key, "true or false", Value::as_bool).map(|on| on == Some(true));
+    let flag =
+        |key| attribute(declared, key, "true or false", Value::as_bool).map(|on| on == Some(true));
     let number = |key| attribute(declared, key, "a number", Value::as_finite);
     let text = |key| attribute(declared, key, "a string", |value| value.as_text().map(Rc::from));
     let mut field = Field {
@@ -93,16 +107,20 @@ fn attribute<T>(
     wanted: &str,
     read: impl Fn(&Value) -> Option<T>,
 ) -> Result<Option<T>, Diagnostic> {
-    let read = |value| read(value).ok_or_else(|| format!("`{key}` must be {wanted}, not {value}").into());
+    let read =
+        |value| read(value).ok_or_else(|| format!("`{key}` must be {wanted}, not {value}").into());
     declared.get(key).map(read).transpose()
 }
 
 fn kind_of(declared: &Value) -> Result<Kind, Diagnostic> {
-    let texts = |value: &Value| value.as_list()?.iter().map(|v| v.as_text().map(Rc::from)).collect();
+    let texts =
+        |value: &Value| value.as_list()?.iter().map(|v| v.as_text().map(Rc::from)).collect();
     if let Some(choices) = attribute(declared, "choices", "a list of strings", texts)? {
         return Ok(Kind::Choice(choices));
     }
-    if let Some(kind) = attribute(declared, "nodes", "a node's type", |v| v.as_text().map(Rc::from))? {
+    if let Some(kind) =
+        attribute(declared, "nodes", "a node's type", |v| v.as_text().map(Rc::from))?
+    {
         let fields = declared.get("fields").ok_or("a list of nodes needs `fields`")?;
         return Ok(Kind::Nodes(kind, declare_all(fields).map_err(|(_, error)| error)?));
     }
@@ -118,7 +136,8 @@ fn kind_of(declared: &Value) -> Result<Kind, Diagnostic> {
         ("color", Kind::Colour),
         ("curve", Kind::Curve),
     ];
-    if let Some(name) = attribute(declared, "type", "a string", |v| v.as_text().map(String::from))? {
+    if let Some(name) = attribute(declared, "type", "a string", |v| v.as_text().map(String::from))?
+    {
         let found = types.iter().find(|row| row.0 == name).map(|row| row.1.clone());
         return found.ok_or_else(|| unknown("type", &name, types.iter().map(|row| row.0)));
     }

@@ -30,10 +30,12 @@ impl Reading<'_> {
             let misspelt = node.misspelt_keys(&[&known[..], &["name"]].concat());
             self.diagnostics.extend(misspelt);
         }
-        let read = |field| self.field(field, node).unwrap_or_else(|error| {
-            self.diagnostics.push(error);
-            None
-        });
+        let read = |field| {
+            self.field(field, node).unwrap_or_else(|error| {
+                self.diagnostics.push(error);
+                None
+            })
+        };
         fields.iter().map(read).collect()
     }
 
@@ -42,21 +44,25 @@ impl Reading<'_> {
             _ if field.computed => return Ok(None),
             Kind::Curve => node.child(&field.name).map(|node| read_curve(node)).transpose()?,
             Kind::Nodes(kind, fields) => {
-                let records: Vec<_> = node.children_of(kind).map(|n| self.record(fields, n)).collect();
+                let records: Vec<_> =
+                    node.children_of(kind).map(|n| self.record(fields, n)).collect();
                 (!records.is_empty()).then(|| Value::list(records))
             }
             _ => node.read(&field.name, |entry| self.scalar(field, entry))?,
         };
         if value.is_none() && field.required && self.origin == Origin::Config {
             let name = if let Kind::Nodes(kind, _) = &field.kind { kind } else { &field.name };
-            return Err(Diagnostic::error(format!("this {} has no `{name}`", node.kind())).at(node.span()));
+            return Err(
+                Diagnostic::error(format!("this {} has no `{name}`", node.kind())).at(node.span())
+            );
         }
         Ok(value)
     }
 
     fn record(&mut self, fields: &[Field], node: &Node) -> Value {
         let given = fields.iter().zip(self.fields(fields, node));
-        let values = given.map(|(field, value)| (&*field.name, value.unwrap_or(field.default.clone())));
+        let values =
+            given.map(|(field, value)| (&*field.name, value.unwrap_or(field.default.clone())));
         Value::record(values.filter(|(_, value)| !value.is_nil()))
     }
 
@@ -80,7 +86,9 @@ impl Reading<'_> {
 }
 
 fn read_curve(node: &Node) -> Result<Value, Diagnostic> {
-    let key = |entry: &Entry| curve_key(&entry.numbers()?).ok_or_else(|| entry.not_a("`x y` or `x y in out`"));
+    let key = |entry: &Entry| {
+        curve_key(&entry.numbers()?).ok_or_else(|| entry.not_a("`x y` or `x y in out`"))
+    };
     Ok(Curve::new(node.entries_of("key").map(key).collect::<Result<_, _>>()?).into())
 }
 
@@ -95,9 +103,14 @@ fn curve_key(numbers: &[f64]) -> Option<CurveKey> {
 
 impl Field {
     /// A value from code, in this field's own form. Resources are checked if there is a catalog.
-    pub(crate) fn accept(&self, value: &Value, catalog: Option<&Catalog>) -> Result<Value, Diagnostic> {
+    pub(crate) fn accept(
+        &self,
+        value: &Value,
+        catalog: Option<&Catalog>,
+    ) -> Result<Value, Diagnostic> {
         let value = self.typed(value, catalog)?;
-        match (value.as_finite().filter(|&number| self.clamp(number) != number), self.min, self.max) {
+        match (value.as_finite().filter(|&number| self.clamp(number) != number), self.min, self.max)
+        {
             (None, ..) => Ok(value),
             (_, Some(min), Some(max)) => Err(self.not_a(&format!("from {min} to {max}"), &value)),
             (_, Some(min), None) => Err(self.not_a(&format!("{min} or more"), &value)),
@@ -106,7 +119,11 @@ impl Field {
     }
 
     /// As `accept`, without the range, which binds players and configs but not the module itself.
-    pub(crate) fn typed(&self, value: &Value, catalog: Option<&Catalog>) -> Result<Value, Diagnostic> {
+    pub(crate) fn typed(
+        &self,
+        value: &Value,
+        catalog: Option<&Catalog>,
+    ) -> Result<Value, Diagnostic> {
         let text = || value.as_text().ok_or_else(|| self.not_a("a string", value));
         let (typed, wanted) = match &self.kind {
             _ if value.is_nil() && self.default.is_nil() => return Ok(Value::Nil),
@@ -117,7 +134,10 @@ impl Field {
             Kind::FlowMode => return names::flow_mode(text()?).map(|_| value.clone()),
             Kind::Resource => {
                 let name = text()?;
-                return catalog.map(|catalog| catalog.resource(name)).transpose().map(|_| value.clone());
+                return catalog
+                    .map(|catalog| catalog.resource(name))
+                    .transpose()
+                    .map(|_| value.clone());
             }
             Kind::Choice(choices) => {
                 let table: Vec<_> = choices.iter().map(|choice| (&**choice, choice)).collect();
@@ -128,7 +148,8 @@ impl Field {
             Kind::Curve => (curve_from(value), "a curve, or a list of keys"),
             Kind::Nodes(_, fields) => {
                 let records = value.as_list().ok_or_else(|| self.not_a("a list", value))?;
-                let checked = records.iter().map(|record| self.typed_record(fields, record, catalog));
+                let checked =
+                    records.iter().map(|record| self.typed_record(fields, record, catalog));
                 return Ok(Value::list(checked.collect::<Result<Vec<_>, _>>()?));
             }
         };
@@ -136,8 +157,14 @@ impl Field {
     }
 
     /// Checks the declared keys of a record. Others are the module's own business.
-    fn typed_record(&self, fields: &[Field], record: &Value, catalog: Option<&Catalog>) -> Result<Value, Diagnostic> {
-        let mut entries = record.as_map().ok_or_else(|| self.not_a("a list of tables", record))?.to_vec();
+    fn typed_record(
+        &self,
+        fields: &[Field],
+        record: &Value,
+        catalog: Option<&Catalog>,
+    ) -> Result<Value, Diagnostic> {
+        let mut entries =
+            record.as_map().ok_or_else(|| self.not_a("a list of tables", record))?.to_vec();
         for field in fields {
             let value = field.typed(record.get(&field.name).unwrap_or(&field.default), catalog)?;
             entries.retain(|(key, _)| key.as_text() != Some(&field.name));
@@ -167,7 +194,9 @@ fn components(value: &Value, names: &[&'static str]) -> Option<Value> {
 
 /// Takes a curve, a list of keys, or a number for a constant.
 pub(crate) fn curve_from(value: &Value) -> Option<Value> {
-    let key = |key: &Value| curve_key(&key.as_list()?.iter().map(Value::as_finite).collect::<Option<Vec<_>>>()?);
+    let key = |key: &Value| {
+        curve_key(&key.as_list()?.iter().map(Value::as_finite).collect::<Option<Vec<_>>>()?)
+    };
     let keys = match value {
         Value::Curve(_) => return Some(value.clone()),
         Value::List(keys) => keys.iter().map(key).collect::<Option<_>>()?,

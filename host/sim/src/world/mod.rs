@@ -9,7 +9,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crossfeed_config::Node;
-use crossfeed_flow::{FlowError, FlowMode, LinkId, Network, PartId, ProcessId, ResourceId, VesselId};
+use crossfeed_flow::{
+    FlowError, FlowMode, LinkId, Network, PartId, ProcessId, ResourceId, VesselId,
+};
 use crossfeed_sdk::{Handle, HandleKind};
 use rustc_hash::FxHashMap;
 use slotmap::{KeyData, SecondaryMap};

@@ -37,7 +37,13 @@ impl World {
         id
     }
 
-    pub(crate) fn add_part(&mut self, vessel: VesselId, id: Rc<str>, def: Rc<PartDef>, tanks: &[Tank]) -> PartId {
+    pub(crate) fn add_part(
+        &mut self,
+        vessel: VesselId,
+        id: Rc<str>,
+        def: Rc<PartDef>,
+        tanks: &[Tank],
+    ) -> PartId {
         let part = self.flow.add_part(vessel);
         self.flow.set_crossfeed(part, def.crossfeed);
         self.flow.set_dry_mass(part, def.mass);
@@ -70,7 +76,13 @@ impl World {
         self.parts[parent.index()].children.push(part);
     }
 
-    pub(crate) fn add_module(&mut self, part: PartId, name: Rc<str>, config: Arc<Node>, schema: Option<Rc<Schema>>) -> ModuleId {
+    pub(crate) fn add_module(
+        &mut self,
+        part: PartId,
+        name: Rc<str>,
+        config: Arc<Node>,
+        schema: Option<Rc<Schema>>,
+    ) -> ModuleId {
         let id = ModuleId(self.modules.len() as u32);
         self.modules.push(Module {
             part,
@@ -91,7 +103,8 @@ impl World {
 
     /// Adds a module like `original`, without its processes and links.
     pub(crate) fn copy_module(&mut self, original: ModuleId, part: PartId) {
-        let copy = Module { part, processes: vec![], links: vec![], ..self.module(original).clone() };
+        let copy =
+            Module { part, processes: vec![], links: vec![], ..self.module(original).clone() };
         self.parts[part.index()].modules.push(ModuleId(self.modules.len() as u32));
         self.modules.push(copy);
     }
@@ -123,12 +136,14 @@ impl World {
     }
 
     pub(crate) fn part_mass(&self, part: PartId) -> f64 {
-        let contents = self.tanks_on(part).map(|t| t.amount * self.flow.resource(t.resource).density);
+        let contents =
+            self.tanks_on(part).map(|t| t.amount * self.flow.resource(t.resource).density);
         self.flow.part_dry_mass(part) + contents.sum::<f64>()
     }
 
     pub(crate) fn part_cost(&self, part: PartId) -> f64 {
-        let contents = self.tanks_on(part).map(|t| t.amount * self.catalog.resource_def(t.resource).unit_cost);
+        let contents =
+            self.tanks_on(part).map(|t| t.amount * self.catalog.resource_def(t.resource).unit_cost);
         self.part(part).def.dry_cost + contents.sum::<f64>() + self.modifier(part, |m| m.cost)
     }
 

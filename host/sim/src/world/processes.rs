@@ -51,7 +51,12 @@ impl Drive {
 }
 
 impl World {
-    pub(crate) fn add_process(&mut self, part: PartId, recipe: Recipe, drive: Drive) -> Result<ProcessId, FlowError> {
+    pub(crate) fn add_process(
+        &mut self,
+        part: PartId,
+        recipe: Recipe,
+        drive: Drive,
+    ) -> Result<ProcessId, FlowError> {
         let id = self.flow.add_process(part, recipe)?;
         drive.owner.into_iter().for_each(|owner| self.modules[owner.index()].processes.push(id));
         self.drives.insert(id, drive);
@@ -74,7 +79,8 @@ impl World {
         let enabled = drive.owner.is_none_or(|owner| self.modules[owner.index()].enabled);
         let [idle, full] = drive.throttle;
         let wanted = drive.level * (idle + (full - idle) * vessel.throttle);
-        let at = |curve: &Option<Rc<Curve>>, x| curve.as_ref().map_or(1.0, |c| c.evaluate(x).max(0.0));
+        let at =
+            |curve: &Option<Rc<Curve>>, x| curve.as_ref().map_or(1.0, |c| c.evaluate(x).max(0.0));
         let breath = at(&drive.by_density, air.density()) * at(&drive.by_mach, air.mach);
         let vacuum_isp = at(&drive.isp, 0.0);
         let gain = if vacuum_isp > 0.0 { at(&drive.isp, air.pressure) / vacuum_isp } else { 0.0 };
@@ -86,7 +92,8 @@ impl World {
             vessel.reported_plan = 0;
         }
         let level = if at_rest { 0.0 } else { wanted * breath };
-        let [level, thrust] = [level, drive.thrust * gain].map(|x| if x > 0.0 { x.min(MAX_QUANTITY) } else { 0.0 });
+        let [level, thrust] =
+            [level, drive.thrust * gain].map(|x| if x > 0.0 { x.min(MAX_QUANTITY) } else { 0.0 });
         self.flow.drive(id, level, thrust).expect("both are held in range");
     }
 
@@ -140,12 +147,15 @@ impl World {
         let (achieved, stalled) = (self.flow.achieved(id), self.is_stalled(id));
         let drive = &mut self.drives[id];
         let (old, new) = (drive.reported, (!drive.at_rest).then_some((achieved, stalled)));
-        let alike = old.zip(new).is_some_and(|(old, new)| old.1 == new.1 && (old.0 - new.0).abs() < 1e-12);
+        let alike =
+            old.zip(new).is_some_and(|(old, new)| old.1 == new.1 && (old.0 - new.0).abs() < 1e-12);
         if alike || old == new {
             return false;
         }
         drive.reported = new;
-        let is_out = |state: Option<(f64, bool)>| state.map(|(achieved, stalled)| stalled || achieved == 0.0);
+        let is_out = |state: Option<(f64, bool)>| {
+            state.map(|(achieved, stalled)| stalled || achieved == 0.0)
+        };
         let part = self.flow.part_of_process(id);
         if drive.thrust > 0.0 && Some(self.flow.vessel_of(part)) == self.active {
             let choked = drive.choked;
@@ -153,7 +163,8 @@ impl World {
             match (is_out(old), is_out(new)) {
                 (None | Some(false), Some(true)) => {
                     let short = self.flow.shortages(id).into_iter();
-                    let mut lacking: Vec<_> = short.map(|r| self.catalog.resource_name(r).to_string()).collect();
+                    let mut lacking: Vec<_> =
+                        short.map(|r| self.catalog.resource_name(r).to_string()).collect();
                     lacking.extend(choked.then(|| "air".to_owned()));
                     self.record(Happening::FlamedOut { engine, lacking });
                 }
@@ -166,7 +177,8 @@ impl World {
 
     /// Runs every process up to the next event, or for `limit` seconds. Returns the time taken.
     pub(crate) fn advance(&mut self, limit: f64) -> f64 {
-        let step = self.flying.iter().map(|&vessel| self.flow.next_event(vessel)).fold(limit, f64::min);
+        let step =
+            self.flying.iter().map(|&vessel| self.flow.next_event(vessel)).fold(limit, f64::min);
         self.flying.iter().for_each(|&vessel| self.flow.advance(vessel, step));
         step
     }

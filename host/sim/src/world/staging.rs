@@ -32,7 +32,9 @@ pub(crate) struct Staging {
 
 impl Cut {
     pub fn at(node: Option<&str>) -> Cut {
-        node.map_or(Cut::All, |node| Cut::Node(if node == "srf" { SURFACE_NODE } else { node }.into()))
+        node.map_or(Cut::All, |node| {
+            Cut::Node(if node == "srf" { SURFACE_NODE } else { node }.into())
+        })
     }
 }
 
@@ -144,7 +146,8 @@ impl World {
 
     /// Cuts parts of one vessel from their parents, and returns the vessels that they become.
     pub(crate) fn separate(&mut self, vessel: VesselId, roots: &[PartId]) -> Vec<VesselId> {
-        let mut parents: Vec<PartId> = roots.iter().filter_map(|&root| self.flow.parent(root)).collect();
+        let mut parents: Vec<PartId> =
+            roots.iter().filter_map(|&root| self.flow.parent(root)).collect();
         let made = self.flow.separate(vessel, roots);
         parents.sort_unstable();
         parents.dedup();

@@ -1,0 +1,84 @@
+//! Writes logs, traces and diagnostics to standard error, and results to standard output.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use crossfeed_config::Diagnostic;
+use crossfeed_sim::Trace;
+
+pub fn start_logging() {
+    let filter = env_logger::Env::new().filter_or("CROSSFEED_LOG", "info");
+    let format = |out: &mut env_logger::fmt::Formatter, record: &log::Record| {
+        writeln!(
+            out,
+            "{}: {}",
+            record.level().as_str().to_lowercase(),
+            printable(&record.args().to_string())
+        )
+    };
+    env_logger::Builder::from_env(filter).format(format).init();
+}
+
+/// Text from a mod, with whatever would steer a terminal spelt out.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character.is_control() && !"\n\t".contains(character) {
+            true => safe.extend(character.escape_default()),
+            false => safe.push(character),
+        }
+    }
+    safe
+}
+
+pub fn trace(call: Trace) {
+    let time = call.time.map_or("prefab".into(), |time| format!("{time:.2}"));
+    let indent = "  ".repeat(call.depth);
+    let line = format!("trace {time:>8} {indent}{} {} {}\n", call.part, call.module, call.hook);
+    // With nowhere to complain to, a closed standard error is let be.
+    _ = io::stderr().write_all(printable(&line).as_bytes());
+}
+
+/// Prints diagnostics, and remembers what they mean for the exit status.
+pub struct Console {
+    deny_warnings: bool,
+    failed: bool,
+}
+
+impl Console {
+    pub fn new(deny_warnings: bool) -> Console {
+        Console { deny_warnings, failed: false }
+    }
+
+    pub fn show(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        for diagnostic in diagnostics {
+            self.failed |= diagnostic.is_error() || self.deny_warnings;
+            _ = writeln!(anstream::stderr(), "{}\n", render(&diagnostic));
+        }
+    }
+
+    /// Writes the result. A reader that has seen enough and closed the pipe is no failure.
+    pub fn print(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        let error = write(&mut out).and_then(|()| out.flush()).err();
+        let error = error.filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        self.show(error.map(|error| format!("cannot write the result: {error}").into()));
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(u8::from(self.failed))
+    }
+}
+
+fn render(diagnostic: &Diagnostic) -> String {
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+    if let Some(span) = &diagnostic.span {
+        let (line, marked) = span.excerpt();
+        let snippet = Snippet::source(line).path(printable(span.file())).line_start(span.line());
+        group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
+    }
+    let hints = diagnostic.hints.iter().map(|hint| Level::HELP.message(printable(hint)));
+    Renderer::styled().render(&[group.elements(hints)])
+}

@@ -1,0 +1,222 @@
+//! The story of a flight, for a person.
+
+use std::fmt::{self, Display, Formatter};
+
+use crossfeed_sdk::Value;
+use crossfeed_sim::{Happening, ModuleReport, Moment, Report, Status, VesselReport};
+
+use crate::units::{amount, count, duration, grouped, tonnes};
+
+/// Longer lists lose their middle.
+const MAX_ROWS: usize = 60;
+const GAUGE_WIDTH: usize = 20;
+
+pub struct Summary<'a> {
+    pub report: &'a Report,
+    pub timeline: &'a [Moment],
+}
+
+impl Display for Summary<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Some((vessel, others)) = self.report.vessels.split_first() else { return Ok(()) };
+        let launch =
+            self.timeline.iter().rposition(|m| matches!(m.happening, Happening::Launched { .. }));
+        let timeline = &self.timeline[launch.unwrap_or(0)..];
+        writeln!(f, "{}\n", vessel.name)?;
+        write_timeline(f, timeline)?;
+
+        let state = format!("{}, {}", count(vessel.parts.len(), "part"), tonnes(vessel.mass));
+        write!(
+            f,
+            "\nAfter {}: {state}, {} m/s spent",
+            duration(self.report.time),
+            grouped(vessel.delta_v_spent, 0)
+        )?;
+        if vessel.thrust > 0.0 {
+            write!(f, ", still burning at {} kN", amount(vessel.thrust))?;
+        }
+        if !others.is_empty() {
+            let mass = others.iter().map(|other| other.mass).sum();
+            write!(f, "; {} of {}", count(others.len(), "other vessel"), tonnes(mass))?;
+        }
+        writeln!(f, ".")?;
+        write_resources(f, vessel, timeline.first().map(|moment| &moment.happening))?;
+        write_modules(f, self.report)?;
+
+        let mut inert: Vec<&str> =
+            self.report.vessels.iter().flat_map(|v| &v.inert_modules).map(|n| &**n).collect();
+        inert.sort_unstable();
+        inert.dedup();
+        if !inert.is_empty() {
+            writeln!(f, "\nInert, and so left out of these figures: {}.", inert.join(", "))?;
+        }
+        if !self.report.faults.is_empty() {
+            writeln!(f, "\n{} stopped on an error.", count(self.report.faults.len(), "module"))?;
+        }
+        Ok(())
+    }
+}
+
+fn write_timeline(f: &mut Formatter, timeline: &[Moment]) -> fmt::Result {
+    let mut rows: Vec<[String; 4]> = Vec::new();
+    let mut shown: [String; 3] = Default::default();
+    let same_story = |a: &Moment, b: &Moment| {
+        let dropped = matches!(
+            (&a.happening, &b.happening),
+            (Happening::Staged { .. }, Happening::Dropped { .. })
+        );
+        a.time == b.time && (dropped || describe(&a.happening, 1) == describe(&b.happening, 1))
+    };
+    for moments in timeline.chunk_by(same_story) {
+        let (first, last) = (&moments[0], &moments[moments.len() - 1]);
+        let story = match &first.happening {
+            Happening::Staged { lit, .. } if moments.len() > 1 => {
+                let joiner = if lit.is_empty() { "" } else { " and" };
+                format!(
+                    "{}{joiner} {}",
+                    describe(&first.happening, 1),
+                    describe(&last.happening, 1).to_lowercase()
+                )
+            }
+            happening => describe(happening, moments.len()),
+        };
+        // A figure is shown only when it has changed.
+        let figures =
+            [duration(last.time), tonnes(last.mass), format!("{} m/s", grouped(last.delta_v, 0))];
+        let [time, mass, delta_v] = [0, 1, 2]
+            .map(|i| if figures[i] == shown[i] { String::new() } else { figures[i].clone() });
+        shown = figures;
+        rows.push([time, mass, delta_v, story]);
+    }
+    write_table(f, ["Time", "Mass", "Δv", ""], [true, true, true, false], rows)
+}
+
+/// What happened, to `times` parts alike.
+fn describe(happening: &Happening, times: usize) -> String {
+    let plural = if times == 1 { "s" } else { "" };
+    match happening {
+        Happening::Launched { parts, .. } => format!("Starts with {}", count(*parts, "part")),
+        Happening::Staged { stage, lit } if lit.is_empty() => format!("Stage {stage}"),
+        Happening::Staged { stage, lit } => {
+            let mut lit = lit.clone();
+            lit.sort();
+            let kinds: Vec<String> =
+                lit.chunk_by(|a, b| a == b).map(|same| several(same.len(), &same[0])).collect();
+            format!("Stage {stage} lights {}", kinds.join(", "))
+        }
+        Happening::Dropped { parts, mass } => {
+            format!("Drops {} ({})", count(parts * times, "part"), tonnes(mass * times as f64))
+        }
+        Happening::FlamedOut { engine, lacking } if lacking.is_empty() => {
+            format!("{} flame{plural} out", several(times, engine))
+        }
+        Happening::FlamedOut { engine, lacking } => {
+            format!("{} flame{plural} out: no {}", several(times, engine), lacking.join(" or "))
+        }
+        Happening::Relit { engine } => format!("{} relight{plural}", several(times, engine)),
+        Happening::Faulted { module, part } => format!("{module} on {part} stops on an error"),
+    }
+}
+
+fn several(times: usize, name: &str) -> String {
+    if times == 1 { name.into() } else { format!("{times} × {name}") }
+}
+
+fn write_resources(
+    f: &mut Formatter,
+    vessel: &VesselReport,
+    launch: Option<&Happening>,
+) -> fmt::Result {
+    let mut before = match launch {
+        Some(Happening::Launched { resources, .. }) => resources.clone(),
+        _ => vec![],
+    };
+    let added =
+        vessel.resources.keys().filter(|name| before.iter().all(|(known, _)| **known != ***name));
+    before.extend(added.map(|name| (name.to_string(), 0.0)).collect::<Vec<_>>());
+    let row = |(name, before): (String, f64)| {
+        let after = vessel.resources.get(&*name).copied().unwrap_or_default();
+        let full = (after.amount / after.capacity * GAUGE_WIDTH as f64).round() as usize;
+        let gauge = if after.capacity > 0.0 {
+            format!("{:░<GAUGE_WIDTH$}", "█".repeat(full))
+        } else {
+            String::new()
+        };
+        [name, amount(before), amount(after.amount), amount(after.capacity), gauge]
+    };
+    if before.is_empty() {
+        return Ok(());
+    }
+    writeln!(f)?;
+    let rows = before.into_iter().map(row).collect();
+    write_table(
+        f,
+        ["Resource", "Before", "After", "Capacity", ""],
+        [false, true, true, true, false],
+        rows,
+    )
+}
+
+/// The fields of the modules from the user's own mods.
+fn write_modules(f: &mut Formatter, report: &Report) -> fmt::Result {
+    let is_users = |module: &&ModuleReport| {
+        module.owner.as_ref().is_some_and(|owner| &**owner != crossfeed_runtime::STOCK)
+    };
+    let mut rows = Vec::new();
+    for part in report.vessels.iter().flat_map(|vessel| &vessel.parts) {
+        for module in part.modules.iter().filter(is_users) {
+            let fields =
+                module.fields.iter().map(|(name, value)| format!("{name} = {}", show(&value.0)));
+            let stopped = (module.status == Status::Faulted).then(|| "(stopped)".to_owned());
+            rows.push([
+                part.id.to_string(),
+                module.name.to_string(),
+                stopped.into_iter().chain(fields).collect::<Vec<_>>().join("  "),
+            ]);
+        }
+    }
+    if rows.is_empty() {
+        return Ok(());
+    }
+    writeln!(f)?;
+    write_table(f, ["Part", "Module", "Fields"], [false; 3], rows)
+}
+
+fn show(value: &Value) -> String {
+    match value {
+        Value::Number(number) => amount(*number),
+        Value::Map(entries) => {
+            let shown = entries
+                .iter()
+                .map(|(key, value)| format!("{} {}", key.as_text().unwrap_or("?"), show(value)));
+            format!("({})", shown.collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+fn write_table<const N: usize>(
+    f: &mut Formatter,
+    heading: [&str; N],
+    to_right: [bool; N],
+    mut rows: Vec<[String; N]>,
+) -> fmt::Result {
+    if rows.len() > MAX_ROWS {
+        let mut gap: [String; N] = std::array::from_fn(|_| String::new());
+        gap[N - 1] = format!("… {} more …", grouped((rows.len() - MAX_ROWS) as f64, 0));
+        rows.splice(MAX_ROWS / 2..rows.len() - MAX_ROWS / 2, [gap]);
+    }
+    rows.insert(0, heading.map(String::from));
+    let widths: [usize; N] =
+        std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).fold(0, usize::max));
+    for row in &rows {
+        let mut line = String::new();
+        for ((cell, width), to_right) in row.iter().zip(widths).zip(to_right) {
+            let padding = " ".repeat(width - cell.chars().count());
+            line +=
+                &if to_right { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") };
+        }
+        writeln!(f, "{}", line.trim_end())?;
+    }
+    Ok(())
+}

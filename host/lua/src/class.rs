@@ -1,0 +1,269 @@
+//! A Lua file as a module's class, and its instances.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crossfeed_config::{Diagnostic, Diagnostics, Span};
+use crossfeed_sdk::{Handle, Hook, Value};
+use crossfeed_sim::{Class, Instance, Member, Outcome, Schema, Snapshot};
+use mlua::{Function, MultiValue, RegistryKey, Table, Value as LuaValue};
+
+use crate::convert::{Copier, from_lua};
+use crate::watchdog::TIMED_OUT;
+use crate::{Code, Vm, raw};
+
+/// After this many time-outs, a class's other instances are not waited for.
+const MAX_TIME_OUTS: u32 = 2;
+
+struct Shared {
+    schema: Rc<Schema>,
+    metatable: Table,
+    change_hooks: Table,
+    /// For each of [`Hook::EACH_TICK`].
+    ticks: [Option<RegistryKey>; 4],
+    /// How often it has timed out, and where it did last.
+    time_outs: Cell<u32>,
+    last_time_out: Cell<Option<Span>>,
+    vm: Rc<Vm>,
+}
+
+struct LuaClass(Rc<Shared>);
+
+struct LuaInstance {
+    table: RegistryKey,
+    class: Rc<Shared>,
+}
+
+impl Vm {
+    /// Runs the file of one of this mod's modules. Misspelt hooks are added to `warnings`.
+    pub fn load_class(
+        self: &Rc<Vm>,
+        name: &str,
+        code: &Code,
+        warnings: &mut Diagnostics,
+    ) -> Outcome<Rc<dyn Class>> {
+        let (chunk, _) = self.compile(code)?;
+        let describe: Function = self.outcome(self.prelude.get("describe_class"))?;
+        let at_end = |error: Box<Diagnostic>| {
+            error.at(code.source.line_span(code.source.text().trim_end().lines().count()))
+        };
+        let described: Table = self.call(&describe, (name, chunk)).map_err(at_end)?;
+        let declared = from_lua(&self.outcome(described.get("fields"))?)
+            .map_err(|reason| ("fields".into(), reason.into()));
+        let fields = declared.and_then(|declared| Schema::declare_fields(&declared));
+        let fields = fields.map_err(|(field, error)| error.at(line_that_sets(code, &field)))?;
+
+        let build = || {
+            let names = |key| {
+                described
+                    .get(key)
+                    .map(|names: Vec<String>| names.into_iter().map(Rc::from).collect())
+            };
+            let class: Table = described.get("class")?;
+            let events: Vec<Rc<str>> = names("events")?;
+            let mut own: Vec<(String, Function)> = class.pairs().filter_map(Result::ok).collect();
+            own.sort_by(|a, b| a.0.cmp(&b.0));
+            for (method, function) in
+                own.iter().filter(|(method, _)| !events.iter().any(|event| **event == **method))
+            {
+                warnings.extend(Schema::misspelt_hook(method).map(|hook| {
+                    let warning = Diagnostic::warning(format!(
+                        "`{method}` is no hook, so the host never calls it"
+                    ));
+                    warning
+                        .at(self.chunks.definition_of(function))
+                        .hint(format!("did you mean `{hook}`?"))
+                }));
+            }
+            let hook = |hook: Hook| class.get::<Function>(hook.name()).ok();
+            let schema = Schema {
+                name: name.into(),
+                owner: self.owner.clone(),
+                span: Some(line_with(code, "part_module")),
+                ancestors: names("ancestors")?,
+                fields,
+                hooks: Hook::ALL.iter().copied().filter(|&each| hook(each).is_some()).collect(),
+                events,
+            };
+            Ok(Shared {
+                schema: Rc::new(schema),
+                metatable: described.get("metatable")?,
+                change_hooks: described.get("change_hooks")?,
+                ticks: Hook::EACH_TICK.map(|each| self.lua.create_registry_value(hook(each)?).ok()),
+                time_outs: Cell::new(0),
+                last_time_out: Cell::new(None),
+                vm: self.clone(),
+            })
+        };
+        Ok(Rc::new(LuaClass(Rc::new(self.outcome({ build }())?))))
+    }
+}
+
+/// Lua keeps no lines for a table's keys, so the text is searched.
+fn line_that_sets(code: &Code, key: &str) -> Span {
+    let text = code.source.text();
+    let is_key = |&(at, _): &(usize, &str)| {
+        let starts_word = !text[..at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c));
+        starts_word && text[at + key.len()..].trim_start().starts_with('=')
+    };
+    let start = line_with(code, "part_module").range.start;
+    let found = text.match_indices(key).filter(is_key).min_by_key(|&(at, _)| (at < start, at));
+    found.map_or_else(
+        || line_with(code, "part_module"),
+        |(at, _)| code.source.span(at..at + key.len()),
+    )
+}
+
+fn line_with(code: &Code, word: &str) -> Span {
+    let at = code.source.text().find(word).unwrap_or(0);
+    code.source.line_span(code.source.span(at..at).line())
+}
+
+impl Class for LuaClass {
+    fn schema(&self) -> &Rc<Schema> {
+        &self.0.schema
+    }
+
+    fn instantiate(
+        &self,
+        module: Handle,
+        part: Handle,
+        state: &Snapshot,
+    ) -> Outcome<Box<dyn Instance>> {
+        let Shared { vm, schema, metatable, .. } = &*self.0;
+        let make = || {
+            // Room for what hooks usually add, so that the table seldom grows.
+            let table = vm
+                .lua
+                .create_table_with_capacity(0, state.fields.len() + state.custom.len() + 4)?;
+            table.raw_set("part", vm.to_lua(&part.into())?)?;
+            for (field, value) in
+                schema.fields.iter().zip(&state.fields).filter(|(_, value)| !value.is_nil())
+            {
+                table.raw_set(&*field.name, vm.to_lua(value)?)?;
+            }
+            for (key, value) in &state.custom {
+                table.raw_set(vm.to_lua(key)?, vm.to_lua(value)?)?;
+            }
+            table.raw_set(raw::handle_key(), raw::pack(module))?;
+            table.set_metatable(Some(metatable.clone()))?;
+            vm.lua.create_registry_value(table)
+        };
+        Ok(Box::new(LuaInstance { table: vm.outcome(make())?, class: self.0.clone() }))
+    }
+}
+
+impl Shared {
+    #[cold]
+    fn note(&self, error: Box<Diagnostic>) -> Box<Diagnostic> {
+        if error.message == TIMED_OUT {
+            self.time_outs.set(self.time_outs.get() + 1);
+            self.last_time_out.set(error.span.clone());
+        }
+        error
+    }
+
+    #[inline]
+    fn check_time_outs(&self) -> Outcome<()> {
+        if self.time_outs.get() < MAX_TIME_OUTS {
+            return Ok(());
+        }
+        let span = self.last_time_out.take();
+        self.last_time_out.set(span.clone());
+        Err(Box::new(
+            Diagnostic::error("other instances of it ran without end, so it was not tried")
+                .at(span),
+        ))
+    }
+}
+
+impl LuaInstance {
+    fn with_table<T>(&self, act: impl FnOnce(Table) -> mlua::Result<T>) -> Outcome<T> {
+        let vm = &self.class.vm;
+        vm.outcome(vm.lua.registry_value(&self.table).and_then(act))
+    }
+
+    fn invoke(&self, function: &Function, args: &[Value]) -> Outcome<LuaValue> {
+        let vm = &self.class.vm;
+        self.class.check_time_outs()?;
+        let args = self.with_table(|table| {
+            Ok((
+                table,
+                args.iter().map(|arg| vm.to_lua(arg)).collect::<mlua::Result<MultiValue>>()?,
+            ))
+        })?;
+        vm.call(function, args).map_err(|error| self.class.note(error))
+    }
+
+    /// `self[name]`. Only a value that is stored on the instance is had without running code.
+    fn lookup(&self, name: &str) -> Outcome<LuaValue> {
+        let stored: LuaValue = self.with_table(|table| table.raw_get(name))?;
+        if !stored.is_nil() {
+            return Ok(stored);
+        }
+        let vm = &self.class.vm;
+        vm.call(&vm.outcome(vm.prelude.get("lookup"))?, (self.with_table(Ok)?, name))
+    }
+}
+
+impl Instance for LuaInstance {
+    #[inline]
+    fn tick(&self, hook: Hook, dt: f64) -> Outcome<()> {
+        let class = &*self.class;
+        let Some(function) = &class.ticks[hook as usize] else { return Ok(()) };
+        class.check_time_outs()?;
+        if class.vm.fast.tick(function, &self.table, dt) {
+            return Ok(());
+        }
+        let function = class.vm.outcome(class.vm.lua.registry_value(function))?;
+        Err(class.note(class.vm.take_error(&function)))
+    }
+
+    fn call(&self, name: &str, args: &[Value], wants_result: bool) -> Outcome<Value> {
+        let LuaValue::Function(function) = self.lookup(name)? else {
+            return Err(Box::new(format!("`self.{name}` is no longer a function").into()));
+        };
+        let result = self.invoke(&function, args)?;
+        let blame = |reason: String| {
+            Diagnostic::error(reason).at(self.class.vm.chunks.definition_of(&function))
+        };
+        Ok(if wants_result { from_lua(&result).map_err(blame)? } else { Value::Nil })
+    }
+
+    fn get(&self, name: &str) -> Outcome<Member> {
+        match self.lookup(name)? {
+            LuaValue::Function(_) => Ok(Member::Method),
+            value => Ok(Member::Data(
+                from_lua(&value)
+                    .map_err(|reason| Diagnostic::error(format!("`{name}`: {reason}")))?,
+            )),
+        }
+    }
+
+    fn set(&self, name: &str, value: &Value) -> Outcome<()> {
+        self.with_table(|table| table.raw_set(name, self.class.vm.to_lua(value)?))
+    }
+
+    fn changed(&self, field: &str, old: &Value) -> Outcome<()> {
+        let hook = self.class.vm.outcome(self.class.change_hooks.raw_get(field))?;
+        self.invoke(&hook, std::slice::from_ref(old)).map(drop)
+    }
+
+    fn custom_data(&self) -> Outcome<(Vec<(Value, Value)>, Vec<String>)> {
+        let is_hosts = |name: &str| {
+            name == "part" || name == "vessel" || self.class.schema.field(name).is_some()
+        };
+        let mut copier = Copier::default();
+        let entries =
+            copier.entries(&self.with_table(Ok)?, |key| !key.as_text().is_some_and(is_hosts));
+        copier.losses.extend(copier.lost_metatable.then_some("a table's metatable"));
+        copier.losses.sort_unstable();
+        let dropped =
+            copier.losses.iter().map(|loss| format!("{loss} is not data; make it in on_start"));
+        Ok((entries.map_err(Diagnostic::error)?, dropped.collect()))
+    }
+
+    fn set_vessel(&self, vessel: Handle) -> Outcome<()> {
+        self.set("vessel", &vessel.into())
+    }
+}

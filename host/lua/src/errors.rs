@@ -1,0 +1,115 @@
+//! Finds the file and line of a Lua error.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use crossfeed_config::{Diagnostic, Source, Span};
+use mlua::{Function, Lua, Value as LuaValue};
+use rustc_hash::FxHashMap;
+
+use crate::vm::MEMORY_LIMIT;
+
+/// The name of the host's own chunks, whose lines mean nothing to a modder.
+pub(crate) const PRELUDE: &str = "crossfeed";
+/// Lua cuts longer chunk names short in its messages.
+const MAX_CHUNK_NAME: usize = 56;
+
+/// The files that a state has loaded, by chunk name.
+#[derive(Default)]
+pub(crate) struct Chunks(RefCell<FxHashMap<String, Arc<Source>>>);
+
+impl Chunks {
+    /// Returns the name under which to load the file: as much of its path's end as Lua will show.
+    pub fn register(&self, source: &Arc<Source>) -> String {
+        let path = source.name();
+        let start =
+            (path.len().saturating_sub(MAX_CHUNK_NAME)..).find(|&at| path.is_char_boundary(at));
+        let mut name = path[start.unwrap_or(0)..].to_owned();
+        let mut chunks = self.0.borrow_mut();
+        if chunks.get(&name).is_some_and(|other| other.name() != path) {
+            name = format!("file {}", chunks.len());
+        }
+        chunks.insert(name.clone(), source.clone());
+        format!("={name}")
+    }
+
+    fn line(&self, chunk: &str, line: usize) -> Option<Span> {
+        Some(self.0.borrow().get(chunk)?.line_span(line))
+    }
+
+    pub fn definition_of(&self, function: &Function) -> Option<Span> {
+        let info = function.info();
+        self.line(&info.short_src?, info.line_defined?)
+    }
+
+    /// The chunk and line of the innermost call that a user's file is making.
+    pub fn running_line(&self, lua: &Lua) -> Option<(String, usize)> {
+        let frames = (0..200).map_while(|level| {
+            lua.inspect_stack(level, |frame| {
+                Some((frame.source().short_src?.into_owned(), frame.current_line()?))
+            })
+        });
+        frames.flatten().find(|(chunk, _)| self.0.borrow().contains_key(chunk))
+    }
+
+    /// Describes a raised value, while the stack that raised it still stands.
+    pub fn describe(&self, lua: &Lua, raised: &LuaValue) -> Diagnostic {
+        let diagnostic = match raised {
+            LuaValue::String(message) => self.parse(&message.to_string_lossy()),
+            LuaValue::Error(error) => self.of_mlua(error),
+            LuaValue::Integer(_) | LuaValue::Number(_) => {
+                raised.to_string().unwrap_or_default().into()
+            }
+            LuaValue::Table(table) if let Ok(message) = table.raw_get::<String>("message") => {
+                message.into()
+            }
+            other => {
+                format!("it raised an error with a {} for a message", other.type_name()).into()
+            }
+        };
+        diagnostic.at(self.running_line(lua).and_then(|(chunk, line)| self.line(&chunk, line)))
+    }
+
+    pub fn of_mlua(&self, error: &mlua::Error) -> Diagnostic {
+        match error {
+            mlua::Error::CallbackError { cause, .. } => self.of_mlua(cause),
+            mlua::Error::MemoryError(_) => out_of_memory(),
+            mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
+                self.parse(message.split("\nstack traceback:").next().unwrap_or_default())
+            }
+            other => other.to_string().into(),
+        }
+    }
+
+    /// An error as Lua code sees it, in a form that `describe` can place again.
+    pub fn as_message(&self, error: &Diagnostic) -> String {
+        let chunks = self.0.borrow();
+        let in_chunk = error.span.as_ref().and_then(|span| {
+            let (chunk, _) = chunks.iter().find(|(_, source)| Arc::ptr_eq(source, &span.source))?;
+            Some(format!("{chunk}:{}: {}", span.line(), Diagnostic { span: None, ..error.clone() }))
+        });
+        in_chunk.unwrap_or_else(|| error.to_string())
+    }
+
+    /// Takes the `chunk:line: ` off a message. Where there are several, the last is the origin.
+    fn parse(&self, message: &str) -> Diagnostic {
+        let (mut rest, mut span) = (message, None);
+        while let Some((place, after)) = rest.split_once(": ") {
+            let Some((chunk, Ok(line))) =
+                place.rsplit_once(':').map(|(chunk, line)| (chunk, line.parse()))
+            else {
+                break;
+            };
+            let here = self.line(chunk, line);
+            if here.is_none() && chunk != PRELUDE {
+                break;
+            }
+            (rest, span) = (after, here.or(span));
+        }
+        if rest == "not enough memory" { out_of_memory() } else { Diagnostic::error(rest).at(span) }
+    }
+}
+
+pub(crate) fn out_of_memory() -> Diagnostic {
+    format!("its mod ran out of memory: the limit is {} MB", MEMORY_LIMIT >> 20).into()
+}

@@ -1,0 +1,117 @@
+-- `part_module`, and the description of a class that the host builds its schema from.
+
+local host = ...
+local unwrap, sorted_pairs = host.unwrap, host.pairs
+local error, next, pcall, rawget, rawset = error, next, pcall, rawget, rawset
+local setmetatable, type = setmetatable, type
+local move = table.move
+
+local SPEC_KEYS = { "fields", "extends", "doc" }
+
+-- By class: its fields, events and ancestors, inherited ones included.
+local specs = {}
+-- By module name.
+local classes, LOADING = {}, {}
+
+local function copy(t)
+  local result = {}
+  for key, value in next, t do result[key] = value end
+  return result
+end
+
+local function event(class, name, body)
+  if type(name) ~= "string" or type(body) ~= "function" then
+    error('write Class:event("Name", function(self) ... end)', 2)
+  end
+  specs[class].events[name], class[name] = true, body
+end
+
+local function class_named(name, chunk)
+  if classes[name] == LOADING then error("`" .. name .. "` extends itself, in a cycle", 0) end
+  if classes[name] then return classes[name] end
+  chunk = chunk or unwrap(host.find_module(name))
+  classes[name] = LOADING
+  local ok, class = pcall(chunk)
+  classes[name] = nil
+  if not ok then error(class, 0) end
+  if not specs[class] then error("the file of `" .. name .. "` must end by returning what part_module gave it", 0) end
+  -- Instances find their methods in the class, and should not find this.
+  if rawget(class, "event") == event then class.event = nil end
+  classes[name] = class
+  return class
+end
+
+function host.globals.part_module(given)
+  given = given or {}
+  if type(given) ~= "table" then error("part_module takes a table", 2) end
+  for key in sorted_pairs(given) do
+    if key ~= "fields" and key ~= "extends" and key ~= "doc" then
+      unwrap(host.no_such("key", type(key) == "string" and key or "a list item", SPEC_KEYS))
+    end
+  end
+  if given.fields ~= nil and type(given.fields) ~= "table" then error("`fields` must be a table", 2) end
+  local class, spec = { event = event }, { fields = {}, events = {}, ancestors = {} }
+  if given.extends ~= nil then
+    if type(given.extends) ~= "string" then error("`extends` takes the name of a module", 2) end
+    class.super = class_named(given.extends)
+    local inherited = specs[class.super]
+    spec.fields, spec.events = copy(inherited.fields), copy(inherited.events)
+    spec.ancestors = move(inherited.ancestors, 1, #inherited.ancestors, 2, { given.extends })
+    setmetatable(class, { __index = class.super })
+  end
+  for name, field in next, given.fields or {} do spec.fields[name] = field end
+  specs[class] = spec
+  return class
+end
+
+local function instance_metatable(name, class, getters)
+  local metatable = {
+    __index = class,
+    __eq = host.same_handle,
+    __tostring = function() return "module " .. name end,
+  }
+  if next(getters) then
+    function metatable.__index(self, key)
+      if getters[key] then return getters[key](self) end
+      return class[key]
+    end
+    function metatable.__newindex(self, key, value)
+      if getters[key] then error("`" .. key .. "` is computed, and cannot be set", 2) end
+      rawset(self, key, value)
+    end
+  end
+  return metatable
+end
+
+function host.describe_class(name, chunk)
+  local class = class_named(name, chunk)
+  local spec, fields, events = specs[class], {}, {}
+  local functions = { get = {}, on_change = {} }
+  for field, declared in sorted_pairs(spec.fields) do
+    if type(class[field]) == "function" then error("`" .. field .. "` is both a field and a method", 0) end
+    fields[field] = declared
+    if type(declared) == "table" then
+      fields[field] = copy(declared)
+      for attribute, by_field in sorted_pairs(functions) do
+        local body = declared[attribute]
+        if body ~= nil and type(body) ~= "function" then
+          error("field `" .. field .. "`: `" .. attribute .. "` must be a function", 0)
+        end
+        by_field[field], fields[field][attribute] = body, body and true
+      end
+    end
+  end
+  for event_name in sorted_pairs(spec.events) do events[#events + 1] = event_name end
+  return {
+    class = class,
+    fields = fields,
+    events = events,
+    ancestors = spec.ancestors,
+    change_hooks = functions.on_change,
+    metatable = instance_metatable(name, class, functions.get),
+  }
+end
+
+function host.lookup(instance, key)
+  return instance[key]
+end

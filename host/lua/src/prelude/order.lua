@@ -1,0 +1,136 @@
+-- Makes equal runs equal. Lua's own traversal and sorting depend on addresses and the clock.
+
+local host = ...
+local HANDLE_KEY, birth = host.HANDLE_KEY, host.birth
+local native_next, native_pairs, native_sort = next, pairs, table.sort
+local error, rawget, setmetatable, type = error, rawget, setmetatable, type
+local move = table.move
+
+-- Below this length, the native sort never draws a random pivot.
+local SHORT = 100
+local RANKS = { number = 1, string = 2, boolean = 3 }
+
+-- Numbers, strings and booleans by value; then handles by id; then the rest, oldest first.
+local function rank(key)
+  local kind = type(key)
+  local handle = kind == "table" and rawget(key, HANDLE_KEY)
+  if handle then return 4, handle end
+  if kind == "boolean" then return 3, key and 1 or 0 end
+  if RANKS[kind] then return RANKS[kind], key end
+  return 5, birth(key)
+end
+
+local function precedes(a, b)
+  local rank_a, value_a = rank(a)
+  local rank_b, value_b = rank(b)
+  if rank_a ~= rank_b then return rank_a < rank_b end
+  return value_a < value_b
+end
+
+local function sorted_keys(t)
+  local keys, count, strings, numbers, in_order = {}, 0, 0, 0, true
+  for key in native_next, t do
+    if key ~= HANDLE_KEY then
+      count = count + 1
+      keys[count] = key
+      if key == count then
+        numbers = numbers + 1
+      else
+        in_order = false
+        local kind = type(key)
+        if kind == "string" then strings = strings + 1 elseif kind == "number" then numbers = numbers + 1 end
+      end
+    end
+  end
+  if not in_order then
+    native_sort(keys, strings < count and numbers < count and precedes or nil)
+  end
+  return keys
+end
+
+local function expect_table(name, t)
+  if type(t) ~= "table" then
+    error("bad argument #1 to '" .. name .. "' (table expected, got " .. type(t) .. ")", 3)
+  end
+end
+
+-- The first entry at or after a place that has not been removed since, and the place after it.
+local function entry_from(t, keys, place)
+  for index = place, #keys do
+    local value = rawget(t, keys[index])
+    if value ~= nil then return keys[index], value, index + 1 end
+  end
+end
+
+function host.pairs(t)
+  if t == nil then expect_table("pairs", t) end
+  local iterator, state, first = native_pairs(t)
+  if iterator ~= native_next then return iterator, state, first end
+  expect_table("pairs", t)
+  local keys, place = sorted_keys(t), 0
+  return function()
+    for index = place + 1, #keys do
+      local value = rawget(t, keys[index])
+      if value ~= nil then
+        place = index
+        return keys[index], value
+      end
+    end
+  end, t, nil
+end
+
+-- By table: the keys of a traversal by `next` that is under way, and the place after the last.
+local traversals = setmetatable({}, { __mode = "k" })
+
+function host.next(t, after)
+  expect_table("next", t)
+  if after == nil then
+    traversals[t] = nil
+    local least
+    for key in native_next, t do
+      if key ~= HANDLE_KEY and (least == nil or precedes(key, least)) then least = key end
+    end
+    if least == nil then return nil end
+    return least, rawget(t, least)
+  end
+  local traversal = traversals[t] or { keys = sorted_keys(t), place = 1 }
+  local keys, low = traversal.keys, traversal.place
+  if keys[low - 1] ~= after then
+    local high = #keys + 1
+    low = 1
+    while low < high do
+      local middle = (low + high) // 2
+      if precedes(after, keys[middle]) then high = middle else low = middle + 1 end
+    end
+  end
+  local key, value, place = entry_from(t, keys, low)
+  traversal.place, traversals[t] = place, place and traversal
+  if key == nil then return nil end
+  return key, value
+end
+
+local function ascending(a, b) return a < b end
+
+function host.sort(list, less)
+  expect_table("sort", list)
+  local count = #list
+  if count <= SHORT then return native_sort(list, less) end
+  less = less or ascending
+  local from, to, width = move(list, 1, count, 1, {}), {}, 1
+  while width < count do
+    for start = 1, count, 2 * width do
+      local left, right, stop = start, start + width, start + 2 * width - 1
+      local middle = right
+      if stop > count then stop = count end
+      for index = start, stop do
+        if left < middle and (right > stop or not less(from[right], from[left])) then
+          to[index], left = from[left], left + 1
+        else
+          to[index], right = from[right], right + 1
+        end
+      end
+    end
+    from, to, width = to, from, 2 * width
+  end
+  move(from, 1, count, 1, list)
+end

@@ -1,0 +1,222 @@
+//! Finds the mods, and the files of each.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crossfeed_config::{Diagnostic, Diagnostics};
+use crossfeed_mods::{STARTER, STOCK};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::files::{Location, has_extension};
+use crate::manifest::Manifest;
+
+const MANIFEST: &str = "mod.toml";
+/// The folder of the game's own parts.
+const GAME_FOLDER: &str = "Squad";
+
+pub(crate) struct Mod {
+    pub name: Rc<str>,
+    /// Its folders on disk. Those of one name in several mods folders act as one.
+    pub folders: Vec<PathBuf>,
+    pub manifest: Manifest,
+    /// Whether its manifest has an error, so that it cannot load.
+    pub broken: bool,
+    /// In the order that configs load.
+    pub files: Vec<File>,
+}
+
+pub(crate) struct File {
+    /// Within its mod, with forward slashes.
+    pub path: String,
+    pub location: Location,
+}
+
+/// Whether the starter mod is loaded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Starter {
+    /// Unless the game's own parts are there.
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+impl Mod {
+    /// Whether it is a bundled mod, or stands in for one, and so gives way to all others.
+    pub fn yields(&self) -> bool {
+        [STOCK, STARTER].contains(&&*self.name)
+    }
+
+    /// The files that define modules, each with the module's name.
+    pub fn modules(&self) -> impl Iterator<Item = (&str, &File)> {
+        let in_place = self.files.iter().filter(|file| file.path.starts_with("modules/"));
+        in_place.filter_map(|file| Some((file.lua_name()?, file)))
+    }
+
+    /// Its configs: those that the game has retired, or all the others.
+    pub fn configs(&self, retired: bool) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(move |file| {
+            let is_retired = file.path.split('/').any(|folder| folder == "zDeprecated")
+                || &*self.name == "zDeprecated";
+            has_extension(&file.path, "cfg")
+                && !file.path.starts_with("tests/")
+                && is_retired == retired
+        })
+    }
+}
+
+impl File {
+    /// A Lua file's name, without its folder and extension.
+    pub fn lua_name(&self) -> Option<&str> {
+        Path::new(&self.path).file_stem()?.to_str().filter(|_| has_extension(&self.path, "lua"))
+    }
+}
+
+/// The mods folder that applies when none is named.
+pub(crate) fn default_folders() -> Vec<PathBuf> {
+    let candidates = [("mods", Path::new("mods").is_dir()), (".", Path::new(MANIFEST).is_file())];
+    candidates
+        .into_iter()
+        .filter(|(_, exists)| *exists)
+        .take(1)
+        .map(|(folder, _)| folder.into())
+        .collect()
+}
+
+/// The mods in the order that their configs load, the bundled ones last.
+pub(crate) fn discover(
+    folders: &[PathBuf],
+    starter: Starter,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Mod> {
+    let mut found: BTreeMap<(String, String), Vec<PathBuf>> = BTreeMap::new();
+    for (name, folder) in folders.iter().flat_map(|folder| mod_folders(folder, diagnostics)) {
+        let same = found.entry((name.to_uppercase(), name)).or_default();
+        if !same.iter().any(|known| known.canonicalize().ok() == folder.canonicalize().ok()) {
+            same.push(folder);
+        }
+    }
+    let has_game = found.keys().any(|(_, name)| name == GAME_FOLDER);
+    let mut mods: Vec<Mod> = Vec::new();
+    for ((_, name), folders) in found {
+        let depth = if name.is_empty() { 1 } else { usize::MAX };
+        let files = folders.iter().flat_map(|folder| walk(folder, depth, diagnostics)).collect();
+        let new = assemble(&name, folders, files, diagnostics);
+        match mods.iter().find(|known| known.name == new.name) {
+            Some(first) => diagnostics.push(Diagnostic::error(format!(
+                "two mods are named `{}`: {} and {}",
+                new.name,
+                first.folders[0].display(),
+                new.folders[0].display()
+            ))),
+            None => mods.push(new),
+        }
+    }
+    for name in [STOCK, STARTER] {
+        if mods.iter().all(|known| &*known.name != name) {
+            mods.push(assemble(name, vec![], bundled_files(name), diagnostics));
+        }
+    }
+    let wants_starter = starter == Starter::Always || (starter == Starter::Auto && !has_game);
+    mods.retain(|each| wants_starter || &*each.name != STARTER);
+    mods.sort_by_key(Mod::yields);
+    mods
+}
+
+/// The folder of each mod in a mods folder, by name. Loose files make a mod with no name.
+fn mod_folders(given: &Path, diagnostics: &mut Diagnostics) -> Vec<(String, PathBuf)> {
+    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    if given.join(MANIFEST).is_file() {
+        return vec![(name_of(&given.canonicalize().unwrap_or_default()), given.into())];
+    }
+    let folder =
+        Some(given.join("GameData")).filter(|inner| inner.is_dir()).unwrap_or(given.into());
+    if !folder.is_dir() {
+        diagnostics.push(format!("`{}` is not a folder", folder.display()).into());
+    }
+    let subfolders =
+        entries(&folder, 1, diagnostics).into_iter().filter(|entry| entry.file_type().is_dir());
+    let mods = subfolders.map(|entry| (name_of(entry.path()), entry.into_path()));
+    [(String::new(), folder)].into_iter().chain(mods).collect()
+}
+
+fn assemble(
+    folder_name: &str,
+    folders: Vec<PathBuf>,
+    mut files: Vec<File>,
+    diagnostics: &mut Diagnostics,
+) -> Mod {
+    // Depth first, files before subfolders, each by upper-cased name.
+    files.sort_by_cached_key(|file| {
+        let depth = file.path.matches('/').count();
+        let steps = file.path.split('/').enumerate();
+        steps
+            .map(|(at, name)| (at < depth, name.to_uppercase(), name.to_owned()))
+            .collect::<Vec<_>>()
+    });
+    let file = files.iter().find(|file| file.path == MANIFEST);
+    let manifest =
+        file.map(|file| Manifest::parse(&file.location.read()?, diagnostics)).transpose();
+    let broken = manifest.is_err();
+    let manifest =
+        manifest.map_err(|error| diagnostics.push(error)).ok().flatten().unwrap_or_default();
+    Mod {
+        name: manifest.name.as_deref().unwrap_or(folder_name).into(),
+        folders,
+        manifest,
+        broken,
+        files,
+    }
+}
+
+fn bundled_files(name: &str) -> Vec<File> {
+    let file = |path: &str| {
+        let within = path.strip_prefix(name)?.strip_prefix('/')?;
+        Some(File { path: within.into(), location: Location::Bundled(path.into()) })
+    };
+    crossfeed_mods::paths().filter_map(|path| file(&path)).collect()
+}
+
+fn walk(folder: &Path, depth: usize, diagnostics: &mut Diagnostics) -> Vec<File> {
+    let files =
+        entries(folder, depth, diagnostics).into_iter().filter(|entry| entry.file_type().is_file());
+    let file = |entry: DirEntry| {
+        let steps = entry.path().strip_prefix(folder).unwrap_or(entry.path()).iter();
+        let path = steps.map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/");
+        File { path, location: Location::Disk(entry.into_path()) }
+    };
+    files.map(file).collect()
+}
+
+fn entries(folder: &Path, depth: usize, diagnostics: &mut Diagnostics) -> Vec<DirEntry> {
+    let leads_back = |entry: &DirEntry| {
+        let target = entry.path().canonicalize().unwrap_or_default();
+        entry
+            .path()
+            .ancestors()
+            .skip(1)
+            .any(|above| above.canonicalize().is_ok_and(|above| above.starts_with(&target)))
+    };
+    let is_skipped = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        name.starts_with('.')
+            || name == "PluginData"
+            || entry.path().ends_with("native/target")
+            || (entry.path_is_symlink() && entry.file_type().is_dir() && leads_back(entry))
+    };
+    let walker =
+        WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true).sort_by_file_name();
+    let keep = |entry: walkdir::Result<DirEntry>| {
+        // A loop of links, or a link to nothing, hides no file.
+        let hides_files = |error: &walkdir::Error| {
+            error.loop_ancestor().is_none() && error.path().is_some_and(Path::exists)
+        };
+        entry
+            .map_err(|error| {
+                diagnostics.extend(hides_files(&error).then(|| error.to_string().into()))
+            })
+            .ok()
+    };
+    walker.into_iter().filter_entry(|entry| !is_skipped(entry)).filter_map(keep).collect()
+}

@@ -1,0 +1,66 @@
+//! Reads files, from disk or from the binary.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crossfeed_config::{Diagnostic, Source, did_you_mean};
+
+/// The largest real config is a few megabytes, and the largest save some tens.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Location {
+    Disk(PathBuf),
+    /// By its path among the bundled files.
+    Bundled(String),
+}
+
+impl Location {
+    /// The name by which messages refer to the file.
+    pub fn name(&self) -> String {
+        match self {
+            Location::Disk(path) => path.strip_prefix(".").unwrap_or(path).display().to_string(),
+            Location::Bundled(path) => format!("<bundled>/{path}"),
+        }
+    }
+
+    pub fn read(&self) -> Result<Arc<Source>, Diagnostic> {
+        let bytes = match self {
+            Location::Disk(path) => read_limited(path).map(Into::into),
+            Location::Bundled(path) => {
+                crossfeed_mods::read(path).ok_or(std::io::ErrorKind::NotFound.into())
+            }
+        };
+        let bytes = bytes.map_err(|error| format!("cannot read {}: {error}", self.name()))?;
+        Ok(Source::decode(self.name(), &bytes))
+    }
+}
+
+fn read_limited(path: &Path) -> std::io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    let too_large = || std::io::Error::other(format!("it is over {} MB", MAX_FILE_BYTES >> 20));
+    let size = Some(file.metadata()?.len())
+        .filter(|&size| size <= MAX_FILE_BYTES)
+        .ok_or_else(too_large)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub(crate) fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+    path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// The error for a path that is not there, with the nearest name beside it. `None` if it is there.
+pub fn missing_path(what: &str, path: &Path) -> Option<Diagnostic> {
+    let missing =
+        path.ancestors().take_while(|p| !p.as_os_str().is_empty() && !p.exists()).last()?;
+    let folder = Path::new(".").join(missing.parent().unwrap_or(missing));
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let names: Vec<String> =
+        entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+    let name = missing.file_name().unwrap_or_default().to_string_lossy();
+    let error = Diagnostic::error(format!("there is no {what} `{}`", path.display()));
+    Some(error.hint(did_you_mean(&name, names.iter().map(String::as_str))))
+}
