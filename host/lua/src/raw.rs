@@ -139,9 +139,12 @@ impl FastPath {
 
     /// Lets the fast path take this string from now on.
     pub fn learn(&self, host: &Host, string: &LuaString) -> mlua::Result<()> {
-        let names = &self.context.names;
-        let is_new =
-            names.borrow().len() < MAX_NAMES && !names.borrow().contains_key(&string.to_pointer());
+        let (names, mut pointer) = (&self.context.names, std::ptr::null());
+        // SAFETY: the string is on the stack. mlua's own pointer is to its bytes, not to its object.
+        unsafe {
+            self.lua.exec_raw::<()>(string, |state| pointer = ffi::lua_topointer(state, -1))
+        }?;
+        let is_new = names.borrow().len() < MAX_NAMES && !names.borrow().contains_key(&pointer);
         if let Some(text) =
             string.to_str().ok().filter(|text| is_new && text.len() <= MAX_NAME_LENGTH)
         {
@@ -151,14 +154,14 @@ impl FastPath {
                 text: Rc::from(&*text),
                 _anchor: self.lua.create_registry_value(string)?,
             };
-            names.borrow_mut().insert(string.to_pointer(), name);
+            names.borrow_mut().insert(pointer, name);
         }
         Ok(())
     }
 
     /// Calls `run` with a coroutine under the watchdog's eye.
     pub fn guarding<T>(&self, coroutine: &mlua::Thread, run: impl FnOnce() -> T) -> T {
-        let state = coroutine.to_pointer().cast_mut().cast();
+        let state = coroutine.state();
         // SAFETY: the borrow keeps the coroutine alive until it is released.
         unsafe { self.watchdog.guard(state) };
         let result = run();

@@ -21,8 +21,8 @@ pub(crate) struct PartDef {
     pub name: Rc<str>,
     pub node: Arc<Node>,
     pub mass: f64,
-    /// The config's cost, less the worth of full tanks.
-    pub dry_cost: f64,
+    /// With full tanks.
+    pub cost: f64,
     pub crossfeed: bool,
     pub tanks: Vec<Tank>,
     /// Whether its config has an error, so that no vessel can use it.
@@ -130,13 +130,11 @@ impl Catalog {
             let is_first = |new: &Tank| tanks.iter().all(|tank| tank.resource != new.resource);
             tanks.extend(tank.filter(is_first));
         }
-        let worth: f64 =
-            tanks.iter().map(|t| t.capacity * self.resource_def(t.resource).unit_cost).sum();
         let def = PartDef {
             name: name.value().into(),
             node: node.clone(),
             mass: mass.unwrap_or(0.0),
-            dry_cost: cost.unwrap_or(0.0) - worth,
+            cost: cost.unwrap_or(0.0),
             crossfeed: crossfeed.unwrap_or(true),
             tanks,
             broken: diagnostics[known_problems..].iter().any(Diagnostic::is_error),

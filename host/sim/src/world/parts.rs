@@ -142,9 +142,10 @@ impl World {
     }
 
     pub(crate) fn part_cost(&self, part: PartId) -> f64 {
-        let contents =
-            self.tanks_on(part).map(|t| t.amount * self.catalog.resource_def(t.resource).unit_cost);
-        self.part(part).def.dry_cost + contents.sum::<f64>() + self.modifier(part, |m| m.cost)
+        let lack =
+            |t: Tank| (t.capacity - t.amount) * self.catalog.resource_def(t.resource).unit_cost;
+        let lacking: f64 = self.tanks_on(part).map(lack).sum();
+        self.part(part).def.cost - lacking + self.modifier(part, |modifiers| modifiers.cost)
     }
 
     pub(crate) fn cost(&self, vessel: VesselId) -> f64 {
