@@ -1,26 +1,17 @@
-//! The command line.
+//! The options and the kinds of value that commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::Args;
+use crossfeed_runtime::classes::CodeOptions;
+use crossfeed_runtime::database::Sources;
+use crossfeed_runtime::{Options, Starter, missing_path};
 
-/// A headless host for part modules in the manner of Kerbal Space Program.
-#[derive(Parser)]
-#[command(version)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-}
+use crate::console::Console;
+use crate::supervisor;
 
-#[derive(Subcommand)]
-pub enum Command {
-    /// Fly a vessel, and report what happened
-    #[command(after_help = "Examples:
-  crossfeed run
-  crossfeed run hopper.toml --mods mods --for 90s --json
-  crossfeed run Ships/VAB/Kerbal.craft --mods GameData")]
-    Run(RunArgs),
-}
+const WRONG_USAGE: u8 = 2;
 
 /// What every command that loads mods takes.
 #[derive(Args)]
@@ -38,71 +29,53 @@ pub struct ModArgs {
     #[arg(long)]
     pub no_native: bool,
 
+    /// Have patches take this mod for installed
+    #[arg(long = "assume", value_name = "MOD")]
+    pub assumed: Vec<String>,
+
     /// Exit with 1 if there are warnings
     #[arg(long)]
     pub deny_warnings: bool,
 }
 
-#[derive(Args)]
-pub struct RunArgs {
-    /// A .toml or .craft file [default: the bundled rocket]
-    pub vessel: Option<PathBuf>,
+impl ModArgs {
+    /// The console for a command. A mods folder or one of `files` that is missing is wrong usage.
+    pub fn console<'a>(
+        &'a self,
+        files: impl IntoIterator<Item = (&'a str, &'a Path)>,
+    ) -> Result<Console, ExitCode> {
+        let mut console = Console::new(self.deny_warnings);
+        let paths = self.folders.iter().map(|path| ("mods folder", &**path)).chain(files);
+        let missing: Vec<_> = paths.filter_map(|(what, path)| missing_path(what, path)).collect();
+        if missing.is_empty() {
+            return Ok(console);
+        }
+        console.show(missing);
+        Err(ExitCode::from(WRONG_USAGE))
+    }
 
-    /// How long to fly: 90, 90s, 6h or 30d [default: until nothing burns and no stage is left]
-    #[arg(long = "for", value_name = "TIME", value_parser = seconds, allow_hyphen_values = true)]
-    pub duration: Option<f64>,
+    pub fn sources(&self) -> Sources {
+        let starter = if self.no_starter { Starter::Never } else { Starter::Auto };
+        Sources { folders: self.folders.clone(), starter, assumed: self.assumed.clone() }
+    }
 
-    /// Who throttles and stages [default: auto, or none with --script]
-    #[arg(long)]
-    pub pilot: Option<Pilot>,
-
-    /// A flight plan in Lua
-    #[arg(long, value_name = "FILE")]
-    pub script: Option<PathBuf>,
-
-    /// Make each tick last N × 0.02 s
-    #[arg(long, value_name = "N", default_value = "1", value_parser = warp, allow_negative_numbers = true)]
-    pub warp: f64,
-
-    /// The air's pressure
-    #[arg(long, value_name = "ATM", default_value = "0", value_parser = non_negative, allow_negative_numbers = true)]
-    pub pressure: f64,
-
-    /// Sunlight, as a fraction of that at home
-    #[arg(long, value_name = "F", default_value = "1", value_parser = non_negative, allow_negative_numbers = true)]
-    pub sunlight: f64,
-
-    /// Show every call into a module, on standard error
-    #[arg(long)]
-    pub trace: bool,
-
-    /// Print the final state as JSON
-    #[arg(long)]
-    pub json: bool,
-
-    #[command(flatten)]
-    pub mods: ModArgs,
+    pub fn options(&self) -> Options {
+        let code = CodeOptions { no_native: self.no_native, ..supervisor::code_options() };
+        Options { sources: self.sources(), code, tracer: None }
+    }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Pilot {
-    /// Full throttle, and each stage as soon as it is of use
-    Auto,
-    /// No throttle and no staging
-    None,
-}
-
-fn non_negative(text: &str) -> Result<f64, String> {
+pub fn non_negative(text: &str) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number| (0.0..=1e15).contains(number));
     number.map(f64::abs).ok_or_else(|| "expected a number from 0 to 1e15".into())
 }
 
-fn warp(text: &str) -> Result<f64, String> {
+pub fn warp(text: &str) -> Result<f64, String> {
     let warp = non_negative(text).ok().filter(|&warp| warp >= 0.001);
     warp.ok_or_else(|| "expected a number from 0.001 to 1e15".into())
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+pub fn seconds(text: &str) -> Result<f64, String> {
     let with_unit = |_| humantime::parse_duration(text).map(|duration| duration.as_secs_f64());
     non_negative(text)
         .or_else(with_unit)

@@ -1,42 +1,96 @@
 //! `crossfeed run`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crossfeed_runtime::{Options, Session, Starter, missing_path};
+use crossfeed_runtime::{Session, Starter};
 use crossfeed_sim::{Flight, Report, Tracer};
 
-use crate::args::{Pilot, RunArgs};
-use crate::console::{self, Console};
+use crate::args::{ModArgs, non_negative, seconds, warp};
+use crate::console;
+use crate::progress::Progress;
 use crate::summary::Summary;
+use crate::telemetry;
 
-const WRONG_USAGE: u8 = 2;
+/// Fly a vessel, and report what happened
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  crossfeed run
+  crossfeed run hopper.toml --mods mods --for 90s --json
+  crossfeed run Ships/VAB/Kerbal.craft --mods GameData")]
+pub struct Args {
+    /// A .toml or .craft file [default: the bundled rocket]
+    pub vessel: Option<PathBuf>,
 
-pub fn run(args: &RunArgs) -> ExitCode {
-    let mut console = Console::new(args.mods.deny_warnings);
-    let folders = args.mods.folders.iter().map(|path| ("mods folder", path));
+    /// How long to fly: 90, 90s, 6h or 30d [default: until nothing burns and no stage is left]
+    #[arg(long = "for", value_name = "TIME", value_parser = seconds, allow_hyphen_values = true)]
+    pub duration: Option<f64>,
+
+    /// Who throttles and stages [default: auto, or none with --script]
+    #[arg(long)]
+    pub pilot: Option<Pilot>,
+
+    /// A flight plan in Lua
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+
+    /// Make each tick last N × 0.02 s
+    #[arg(long, value_name = "N", default_value = "1", value_parser = warp, allow_negative_numbers = true)]
+    pub warp: f64,
+
+    /// The air's pressure
+    #[arg(long, value_name = "ATM", default_value = "0", value_parser = non_negative, allow_negative_numbers = true)]
+    pub pressure: f64,
+
+    /// Sunlight, as a fraction of that at home
+    #[arg(long, value_name = "F", default_value = "1", value_parser = non_negative, allow_negative_numbers = true)]
+    pub sunlight: f64,
+
+    /// Show every call into a module, on standard error
+    #[arg(long)]
+    pub trace: bool,
+
+    /// Print the final state as JSON
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub telemetry: telemetry::Args,
+
+    #[command(flatten)]
+    pub mods: ModArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Pilot {
+    /// Full throttle, and each stage as soon as it is of use
+    Auto,
+    /// No throttle and no staging
+    None,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let files = [("vessel file", &args.vessel), ("script", &args.script)];
-    let paths =
-        folders.chain(files.into_iter().filter_map(|(what, path)| Some((what, path.as_ref()?))));
-    let missing: Vec<_> = paths.filter_map(|(what, path)| missing_path(what, path)).collect();
-    if !missing.is_empty() {
-        console.show(missing);
-        return ExitCode::from(WRONG_USAGE);
+    let files = files.into_iter().filter_map(|(what, path)| Some((what, path.as_deref()?)));
+    let mut console = args.mods.console(files)?;
+    let mut options = args.mods.options();
+    options.tracer = args.trace.then(|| Box::new(console::trace) as Tracer);
+    if args.vessel.is_none() {
+        options.sources.starter = Starter::Always;
     }
-
-    let starter = match (&args.vessel, args.mods.no_starter) {
-        (None, _) => Starter::Always,
-        (_, true) => Starter::Never,
-        (_, false) => Starter::Auto,
-    };
-    let tracer = args.trace.then(|| Box::new(console::trace) as Tracer);
-    let session = Session::load(Options { folders: args.mods.folders.clone(), starter, tracer });
+    let session = Session::load(options);
     let host = &session.host;
     let flight = prepare(&session, args);
     console.show(host.take_diagnostics());
-    let Some(mut flight) = flight else { return ExitCode::FAILURE };
+    let mut flight = flight.ok_or(ExitCode::FAILURE)?;
+    let recorder = telemetry::Recorder::start(&args.telemetry, host, args.duration);
+    let progress = Progress::start(host, args.duration);
     while flight.step(host, f64::INFINITY) {
         console.show(host.take_diagnostics());
     }
+
+    progress.finish(host);
+    recorder.finish(host);
 
     let report = host.report();
     let timeline = host.world().timeline().to_vec();
@@ -52,11 +106,11 @@ pub fn run(args: &RunArgs) -> ExitCode {
                 .as_bytes(),
         ),
     });
-    console.exit_code()
+    Ok(console.exit_code())
 }
 
 /// Launches the vessel and compiles the script. If either fails, the host's diagnostics say why.
-fn prepare(session: &Session, args: &RunArgs) -> Option<Flight> {
+fn prepare(session: &Session, args: &Args) -> Option<Flight> {
     session.host.world_mut().set_surroundings(args.pressure, args.sunlight);
     args.vessel.as_ref().map_or_else(|| session.launch_demo(), |path| session.launch(path))?;
     let script = args.script.as_ref().map(|path| session.load_script(path)).transpose();

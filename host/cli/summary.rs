@@ -5,10 +5,9 @@ use std::fmt::{self, Display, Formatter};
 use crossfeed_sdk::Value;
 use crossfeed_sim::{Happening, ModuleReport, Moment, Report, Status, VesselReport};
 
+use crate::table::write_table;
 use crate::units::{amount, count, duration, grouped, tonnes};
 
-/// Longer lists lose their middle.
-const MAX_ROWS: usize = 60;
 const GAUGE_WIDTH: usize = 20;
 
 pub struct Summary<'a> {
@@ -193,30 +192,4 @@ fn show(value: &Value) -> String {
         }
         other => other.to_string(),
     }
-}
-
-fn write_table<const N: usize>(
-    f: &mut Formatter,
-    heading: [&str; N],
-    to_right: [bool; N],
-    mut rows: Vec<[String; N]>,
-) -> fmt::Result {
-    if rows.len() > MAX_ROWS {
-        let mut gap: [String; N] = std::array::from_fn(|_| String::new());
-        gap[N - 1] = format!("… {} more …", grouped((rows.len() - MAX_ROWS) as f64, 0));
-        rows.splice(MAX_ROWS / 2..rows.len() - MAX_ROWS / 2, [gap]);
-    }
-    rows.insert(0, heading.map(String::from));
-    let widths: [usize; N] =
-        std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).fold(0, usize::max));
-    for row in &rows {
-        let mut line = String::new();
-        for ((cell, width), to_right) in row.iter().zip(widths).zip(to_right) {
-            let padding = " ".repeat(width - cell.chars().count());
-            line +=
-                &if to_right { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") };
-        }
-        writeln!(f, "{}", line.trim_end())?;
-    }
-    Ok(())
 }

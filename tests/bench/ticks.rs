@@ -8,6 +8,7 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use crossfeed_flow::{FlowMode, Network, PartId, Resource, ResourceId, Tank, TankId};
+use crossfeed_runtime::database::Sources;
 use crossfeed_runtime::{Options, Session};
 use crossfeed_sim::Flight;
 use mlua::{AnyUserData, Function, Lua, UserData, UserDataFields, UserDataMethods};
@@ -63,8 +64,10 @@ fn hosted(body: &str, classes: usize) -> Work<'static> {
     }
     std::fs::write(root.join("parts.cfg"), parts).unwrap();
     std::fs::write(root.join("vessel.toml"), vessel).unwrap();
-    let session =
-        Session::load(Options { folders: vec![folder.path().into()], ..Options::default() });
+    let session = Session::load(Options {
+        sources: Sources { folders: vec![folder.path().into()], ..Sources::default() },
+        ..Options::default()
+    });
     session.launch(&root.join("vessel.toml")).unwrap();
     let mut flight = Flight::new(Some(1e9), 1.0, false, None);
     Box::new(move || {

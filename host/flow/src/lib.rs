@@ -12,6 +12,7 @@ mod plan;
 mod pool;
 mod process;
 mod request;
+mod reshape;
 mod share;
 mod stock;
 mod tank;

@@ -44,8 +44,8 @@ pub(crate) struct Link {
 
 #[derive(Clone, Default)]
 pub struct Vessel {
-    parts: Vec<PartId>,
-    links: Vec<LinkId>,
+    pub(crate) parts: Vec<PartId>,
+    pub(crate) links: Vec<LinkId>,
     pub(crate) processes: Vec<ProcessId>,
     /// By resource.
     pub(crate) stocks: Vec<Option<Box<Stock>>>,
@@ -54,7 +54,7 @@ pub struct Vessel {
     /// Whether any amount has changed since the plan was last checked.
     pub(crate) touched: bool,
     pub(crate) plans_made: u64,
-    dry_mass: Option<f64>,
+    pub(crate) dry_mass: Option<f64>,
     pub(crate) delta_v: f64,
 }
 
@@ -80,7 +80,7 @@ pub struct Network {
     pub(crate) tanks: Vec<Placed>,
     pub(crate) vessels: Vec<Vessel>,
     pub(crate) processes: SlotMap<ProcessId, Process>,
-    links: SlotMap<LinkId, Link>,
+    pub(crate) links: SlotMap<LinkId, Link>,
 }
 
 impl Network {
@@ -233,7 +233,7 @@ impl Network {
     }
 
     /// Gives a former vessel's tanks, links and processes to the vessels that hold their parts.
-    fn deal_out(&mut self, heir: VesselId, old: Vessel) {
+    pub(crate) fn deal_out(&mut self, heir: VesselId, old: Vessel) {
         let home = |part: PartId| self.parts[part].vessel;
         self.vessels[heir].delta_v = old.delta_v;
         self.vessels[heir].plans_made = old.plans_made;
@@ -287,7 +287,7 @@ impl Network {
     }
 
     /// Forgets all that was worked out from the vessel's shape.
-    fn rezone(&mut self, vessel: VesselId) {
+    pub(crate) fn rezone(&mut self, vessel: VesselId) {
         let vessel = &mut self.vessels[vessel];
         vessel.plan = None;
         if vessel.zones.take().is_some() {

@@ -1,5 +1,7 @@
 //! Finds and loads mods, and reads vessels and scripts: the library that a game would embed.
 
+pub mod classes;
+pub mod database;
 mod discover;
 mod files;
 mod library;

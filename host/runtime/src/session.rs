@@ -1,24 +1,23 @@
 //! Loads a mods folder into a host.
 
 use std::cell::Cell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use crossfeed_config::{Diagnostic, Diagnostics, Dictionary, Node, parse};
-use crossfeed_lua::{Code, Library, Vm};
+use crossfeed_config::{Diagnostic, Diagnostics};
+use crossfeed_lua::{Code, Vm};
 use crossfeed_sim::{Catalog, Host, Inert, Script, Tracer, VesselId};
 
-use crate::discover::{Mod, Starter, default_folders, discover};
+use crate::classes::{CodeOptions, Loader};
+use crate::database::{Database, Sources};
 use crate::files::Location;
 use crate::library::Installed;
-use crate::order::load_order;
 use crate::vessels::Hangar;
 
 #[derive(Default)]
 pub struct Options {
-    /// Mods folders, which act as one. With none: `./mods`, or `.` inside a mod.
-    pub folders: Vec<PathBuf>,
-    pub starter: Starter,
+    pub sources: Sources,
+    pub code: CodeOptions,
     pub tracer: Option<Tracer>,
 }
 
@@ -31,28 +30,24 @@ pub struct Session {
 impl Session {
     pub fn load(options: Options) -> Session {
         let mut diagnostics = Diagnostics::new();
-        let folders = if options.folders.is_empty() { default_folders() } else { options.folders };
-        let found = discover(&folders, options.starter, &mut diagnostics);
-        let order = load_order(&found, &mut diagnostics);
-        let found: Vec<Rc<Mod>> = found.into_iter().map(Rc::new).collect();
-        let mut config_order = order.clone();
-        config_order.sort_unstable();
-        let installed = Installed::new(
-            config_order.iter().map(|&place| found[place].clone()).collect(),
-            &mut diagnostics,
-        );
-        let installed = Rc::new(installed);
-
-        let (mut catalog, mut dictionary) = (Catalog::default(), Dictionary::default());
-        load_configs(&installed, &mut catalog, &mut dictionary, &mut diagnostics);
-        let host = Host::new(catalog, options.tracer);
+        let database = Database::load(&options.sources, &mut diagnostics);
+        let installed = Rc::new(Installed::new(database.mods.clone(), &mut diagnostics));
+        let host = Host::new(catalog_of(&database, &mut diagnostics), options.tracer);
         host.diagnose(diagnostics);
-        order.iter().for_each(|&place| load_modules(&host, &installed, &found[place]));
-        host.build_prefabs(&|name| installed.explain_missing(name));
-        Session {
-            host,
-            hangar: Rc::new(Hangar { installed, dictionary, retired: Cell::default() }),
+        let loader = Loader::new(options.code);
+        for each in &database.load_order {
+            let loaded = loader.load_mod(&host, &installed, each);
+            loaded.classes.into_iter().for_each(|class| host.add_class(class));
+            let failed = loaded.failed.into_iter().map(|name| (name, Inert::Omitted));
+            host.world_mut().catalog_mut().inert.extend(failed);
+            host.diagnose(loaded.diagnostics);
         }
+        host.build_prefabs(&|name| installed.explain_missing(name));
+        Session { host, hangar: Rc::new(Hangar { installed, database, retired: Cell::default() }) }
+    }
+
+    pub fn database(&self) -> &Database {
+        &self.hangar.database
     }
 
     /// Launches a `.toml` or `.craft` vessel. If it cannot fly, the diagnostics say why.
@@ -99,64 +94,16 @@ impl Session {
     }
 }
 
-fn load_configs(
-    installed: &Installed,
-    catalog: &mut Catalog,
-    dictionary: &mut Dictionary,
-    diagnostics: &mut Diagnostics,
-) {
-    let mut files: Vec<(Node, bool)> = Vec::new();
-    for each in &installed.mods {
-        for file in each.configs(false) {
-            match file.location.read() {
-                Ok(source) => files.push((parse(&source, diagnostics), each.yields())),
-                Err(error) => diagnostics.push(error),
-            }
-        }
-        let inert = &each.manifest.inert;
+fn catalog_of(database: &Database, diagnostics: &mut Diagnostics) -> Catalog {
+    let mut catalog = Catalog::default();
+    for inert in database.mods.iter().map(|each| &each.manifest.inert) {
         catalog.inert.extend(inert.harmless.iter().map(|name| (name.clone(), Inert::Harmless)));
         catalog.inert.extend(inert.omitted.iter().map(|name| (name.clone(), Inert::Omitted)));
     }
-    files.iter().for_each(|(file, _)| dictionary.learn(file));
-    files.iter_mut().for_each(|(file, _)| dictionary.localise(file));
-    for (file, yields) in &files {
-        file.children_of("RESOURCE_DEFINITION")
-            .for_each(|node| catalog.define_resource(node, *yields, diagnostics));
+    let of_kind = |kind| database.configs().filter(move |(node, _)| node.kind() == kind);
+    for (node, yields) in of_kind("RESOURCE_DEFINITION") {
+        catalog.define_resource(node, yields, diagnostics);
     }
-    for (file, yields) in &files {
-        file.children_of("PART").for_each(|node| catalog.define_part(node, *yields, diagnostics));
-    }
-
-    let is_patch =
-        |kind: &str| kind.starts_with(['@', '+', '$', '!', '-', '%', '&']) || kind.contains(':');
-    let mut patches =
-        files.iter().flat_map(|(file, _)| &file.children).filter(|node| is_patch(node.kind()));
-    if let Some(first) = patches.next() {
-        let message = format!(
-            "ModuleManager patches are not applied: this one, and {} more",
-            patches.count()
-        );
-        diagnostics.push(Diagnostic::warning(message).at(first.span()));
-    }
-}
-
-fn load_modules(host: &Rc<Host>, installed: &Rc<Installed>, owner: &Mod) {
-    let mut vm = None;
-    for (name, _) in installed.modules.iter().filter(|(_, (definer, _))| *definer == owner.name) {
-        let vm = vm.get_or_insert_with(|| Vm::new(host, owner.name.clone(), installed.clone()));
-        let mut problems = Diagnostics::new();
-        let class = installed
-            .module(name)
-            .and_then(|code| vm.load_class(name, &code, &mut problems).map_err(|e| *e));
-        match class {
-            Ok(class) => host.add_class(class),
-            Err(mut error) => {
-                error.message =
-                    format!("{name} of mod `{}` cannot load: {}", owner.name, error.message);
-                problems.push(error);
-                host.world_mut().catalog_mut().inert.insert(name.clone(), Inert::Omitted);
-            }
-        }
-        host.diagnose(problems);
-    }
+    of_kind("PART").for_each(|(node, yields)| catalog.define_part(node, yields, diagnostics));
+    catalog
 }

@@ -5,15 +5,16 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crossfeed_config::{Diagnostic, Diagnostics, Dictionary, Node, Severity, parse, parse_toml};
+use crossfeed_config::{Diagnostic, Diagnostics, Node, Severity, parse, parse_toml};
 use crossfeed_sim::{Blueprint, Catalog, Host};
 
+use crate::database::Database;
 use crate::files::{Location, has_extension, missing_path};
 use crate::library::Installed;
 
 pub(crate) struct Hangar {
     pub installed: Rc<Installed>,
-    pub dictionary: Dictionary,
+    pub database: Database,
     /// The retired PART nodes, once a vessel has made it worth reading them.
     pub retired: Cell<Option<Vec<Arc<Node>>>>,
 }
@@ -40,7 +41,7 @@ impl Hangar {
             return Err(Diagnostic { severity: Severity::Error, ..unbalanced }.hint(hint));
         }
         if is_craft {
-            self.dictionary.localise(&mut file);
+            self.database.dictionary.localise(&mut file);
         }
         self.recall_retired_parts(host, &file);
 
@@ -69,7 +70,7 @@ impl Hangar {
             let files = self.installed.mods.iter().flat_map(|each| each.configs(true));
             let parts = files.filter_map(|file| file.location.read().ok()).flat_map(|source| {
                 let mut file = parse(&source, &mut Diagnostics::new());
-                self.dictionary.localise(&mut file);
+                self.database.dictionary.localise(&mut file);
                 file.children.into_iter().filter(|node| node.kind() == "PART")
             });
             parts.collect()

@@ -3,6 +3,7 @@
 //! The [`World`] is plain data. The [`Host`] owns it and, beside it, the modules' instances, and
 //! borrows the world for one operation at a time, never across a call into a module.
 
+pub mod analysis;
 mod backend;
 mod blueprint;
 mod catalog;
@@ -18,7 +19,7 @@ pub use backend::{Class, Instance, Member, Outcome, Pause, Script, Snapshot};
 pub use blueprint::Blueprint;
 pub use catalog::{Catalog, Inert};
 pub use crossfeed_flow::{FlowMode, PartId, ResourceId, VesselId};
-pub use host::{Fault, Flight, Host, TICK, Trace, Tracer, VesselSource};
+pub use host::{Fault, Flight, Host, Observer, TICK, Trace, Tracer, VesselSource};
 pub use names::find_flow_mode;
 pub use report::{Amount, ModuleReport, PartReport, Report, Status, VesselReport};
 pub use schema::{Field, Schema};

@@ -55,6 +55,9 @@ impl Flight {
         if !std::mem::replace(&mut self.started, true) {
             self.start(host);
         }
+        if host.halted.get() {
+            return false;
+        }
         self.run_script(host);
         let now = host.world().time;
         let end = self.duration.unwrap_or(if self.is_spent(host) { SHORTEST } else { LONGEST });
@@ -105,7 +108,8 @@ impl Flight {
         let ticks_until = |time: f64| ((time - self.origin) / self.dt).ceil().max(self.ticks + 1.0);
         let was_spent = self.is_spent(host);
         let mut ticks = ticks_until(horizon);
-        let changed = || host.needs_ticks() || self.is_spent(host) != was_spent;
+        let changed =
+            || host.halted.get() || host.needs_ticks() || self.is_spent(host) != was_spent;
         if run_until(deadline.min(self.origin + ticks * self.dt), &changed) {
             if !host.needs_ticks() {
                 (self.origin, self.ticks) = (host.world().time, 0.0);

@@ -8,7 +8,7 @@ use crate::{Field, Member, ModuleId, Snapshot};
 
 impl Host {
     /// A field's value, checked against its type. `None` if it cannot be had.
-    pub(crate) fn read_field(&self, module: ModuleId, field: &Field) -> Option<Value> {
+    pub fn read_field(&self, module: ModuleId, field: &Field) -> Option<Value> {
         // The stored fields of a stopped module can still be read.
         let live = self.live(module).filter(|live| live.running.get() || !field.computed)?;
         self.enter(&live, &format!("field `{}`", field.name), |instance| {

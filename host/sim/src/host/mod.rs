@@ -38,6 +38,9 @@ pub struct Trace<'a> {
     pub depth: usize,
 }
 
+/// Is shown the host at each tick and event, once the processes have settled.
+pub type Observer = Box<dyn Fn(&Host)>;
+
 pub type Tracer = Box<dyn Fn(Trace)>;
 
 /// An instance, and whether it may still be called.
@@ -66,6 +69,8 @@ pub struct Host {
     diagnostics: RefCell<Diagnostics>,
     said_once: RefCell<FxHashSet<String>>,
     tracer: Option<Tracer>,
+    observers: RefCell<Vec<Observer>>,
+    halted: Cell<bool>,
     vessel_source: RefCell<Option<Rc<VesselSource>>>,
 }
 
@@ -86,6 +91,8 @@ impl Host {
             diagnostics: RefCell::default(),
             said_once: RefCell::default(),
             tracer,
+            observers: RefCell::default(),
+            halted: Cell::default(),
             vessel_source: RefCell::default(),
         })
     }
@@ -103,6 +110,15 @@ impl Host {
 
     pub fn add_class(&self, class: Rc<dyn Class>) {
         self.classes.borrow_mut().insert(class.schema().name.clone(), class);
+    }
+
+    pub fn observe(&self, observer: Observer) {
+        self.observers.borrow_mut().push(observer);
+    }
+
+    /// Ends the flight at the next tick or event.
+    pub fn halt(&self) {
+        self.halted.set(true);
     }
 
     pub fn set_vessel_source(&self, source: VesselSource) {

@@ -87,6 +87,7 @@ impl Host {
         let (start, mut elapsed) = (self.world().time, 0.0);
         loop {
             self.react(auto_pilot);
+            self.observers.borrow().iter().for_each(|observer| observer(self));
             if elapsed >= seconds {
                 return false;
             }

@@ -1,0 +1,11 @@
+//! `crossfeed dump`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<ExitCode, ExitCode> {
+    eprintln!("error: this command is not written yet");
+    Err(ExitCode::FAILURE)
+}

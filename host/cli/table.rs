@@ -1,0 +1,34 @@
+//! Lays out a table for a terminal.
+
+use std::fmt::{self, Formatter};
+
+use crate::units::grouped;
+
+/// Longer lists lose their middle.
+const MAX_ROWS: usize = 60;
+
+pub fn write_table<const N: usize>(
+    f: &mut Formatter,
+    heading: [&str; N],
+    to_right: [bool; N],
+    mut rows: Vec<[String; N]>,
+) -> fmt::Result {
+    if rows.len() > MAX_ROWS {
+        let mut gap: [String; N] = std::array::from_fn(|_| String::new());
+        gap[N - 1] = format!("… {} more …", grouped((rows.len() - MAX_ROWS) as f64, 0));
+        rows.splice(MAX_ROWS / 2..rows.len() - MAX_ROWS / 2, [gap]);
+    }
+    rows.insert(0, heading.map(String::from));
+    let widths: [usize; N] =
+        std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).fold(0, usize::max));
+    for row in &rows {
+        let mut line = String::new();
+        for ((cell, width), to_right) in row.iter().zip(widths).zip(to_right) {
+            let padding = " ".repeat(width - cell.chars().count());
+            line +=
+                &if to_right { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") };
+        }
+        writeln!(f, "{}", line.trim_end())?;
+    }
+    Ok(())
+}

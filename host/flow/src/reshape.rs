@@ -1,0 +1,1 @@
+//! Joins vessels, and takes parts and tanks out of the network.
