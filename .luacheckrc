@@ -1,0 +1,23 @@
+local library = { other_fields = true }
+
+-- What the sandbox lets a module see.
+stds.module = {
+  read_globals = {
+    "_G", "_VERSION", "assert", "error", "getmetatable", "ipairs", "load", "next", "pairs", "pcall", "print",
+    "rawequal", "rawget", "rawlen", "rawset", "require", "select", "setmetatable", "tonumber", "tostring",
+    "type", "xpcall", "part_module",
+    coroutine = library, math = library, string = library, table = library, utf8 = library,
+    log = { fields = { "debug", "info", "warn", "error" } },
+  },
+  globals = { "world" },
+}
+-- What a flight plan sees besides.
+stds.plan = { read_globals = { "launch", "wait", "wait_until" }, globals = { "ship" } }
+
+std = "module"
+-- A hook is a method whether or not it uses `self`.
+self = false
+exclude_files = { "**/target" }
+
+files["host/lua/src/prelude"].std = "lua54"
+files["examples/plans"].std = "+plan"
