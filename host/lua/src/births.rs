@@ -1,4 +1,4 @@
-//! Numbers tables and functions as they are made. Addresses differ between runs; these do not.
+//! Numbers tables, functions and coroutines as they are made. Addresses differ between runs; these do not.
 #![allow(unsafe_code)]
 
 use std::cell::{Cell, RefCell};
@@ -75,8 +75,10 @@ unsafe extern "C" fn watch(
     // SAFETY: these are Lua's own arguments, for the allocator that it had.
     let block = unsafe { (births.allocate)(births.allocator_data, old, old_size, size) };
     // For a new object, Lua passes its type in place of the old size.
-    if old.is_null() && [ffi::LUA_TTABLE, ffi::LUA_TFUNCTION].contains(&(old_size as i32)) {
-        births.record(block);
+    match old.is_null().then_some(old_size as i32) {
+        Some(ffi::LUA_TTABLE | ffi::LUA_TFUNCTION) => _ = births.record(block),
+        Some(ffi::LUA_TTHREAD) => _ = births.record(block.wrapping_byte_add(ffi::LUA_EXTRASPACE)),
+        _ => {}
     }
     block
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use crossfeed_config::{Diagnostic, Source, Span};
-use mlua::{Function, Lua, Value as LuaValue};
+use mlua::{Function, Lua, Table, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
 use crate::vm::MEMORY_LIMIT;
@@ -13,6 +13,21 @@ use crate::vm::MEMORY_LIMIT;
 pub(crate) const PRELUDE: &str = "crossfeed";
 /// Lua cuts longer chunk names short in its messages.
 const MAX_CHUNK_NAME: usize = 56;
+/// The bytes of an error's message that are kept.
+const MAX_MESSAGE: usize = 4000;
+
+/// For what Lua says was nil: the variables, and what their writer needs to know.
+const NIL_HINTS: [(&[&str], &str); 6] = [
+    (
+        &["io", "os", "debug", "package", "dofile", "loadfile", "collectgarbage"],
+        "the sandbox leaves it out; there are `world.time`, `print` and `require`",
+    ),
+    (&["wait", "wait_until", "launch", "ship"], "only a script has it; a module has `self.vessel`"),
+    (&["self"], "define and call a method with a colon: `function Class:name()`, `self:name()`"),
+    (&["part", "vessel"], "a module finds these on `self`"),
+    (&["unpack"], "this is Lua 5.4, which has `table.unpack`"),
+    (&["loadstring", "setfenv", "getfenv"], "this is Lua 5.4, which has `load` and `_ENV`"),
+];
 
 /// The files that a state has loaded, by chunk name.
 #[derive(Default)]
@@ -60,9 +75,7 @@ impl Chunks {
             LuaValue::Integer(_) | LuaValue::Number(_) => {
                 raised.to_string().unwrap_or_default().into()
             }
-            LuaValue::Table(table) if let Ok(message) = table.raw_get::<String>("message") => {
-                message.into()
-            }
+            LuaValue::Table(table) if let Some(message) = message_of(table) => self.parse(&message),
             other => {
                 format!("it raised an error with a {} for a message", other.type_name()).into()
             }
@@ -106,8 +119,32 @@ impl Chunks {
             }
             (rest, span) = (after, here.or(span));
         }
-        if rest == "not enough memory" { out_of_memory() } else { Diagnostic::error(rest).at(span) }
+        let error = match rest {
+            "not enough memory" => out_of_memory(),
+            _ if rest.len() > MAX_MESSAGE => {
+                format!("{}…", &rest[..rest.floor_char_boundary(MAX_MESSAGE)]).into()
+            }
+            _ => Diagnostic::error(rest).hint(hint_for(rest).map(String::from)),
+        };
+        error.at(span)
     }
+}
+
+/// What an error object says of itself.
+fn message_of(table: &Table) -> Option<String> {
+    let show = table.metatable().and_then(|metatable| metatable.raw_get("__tostring").ok());
+    let shown = show.and_then(|show: Function| show.call(table).ok());
+    shown.or_else(|| table.raw_get("message").ok())
+}
+
+fn hint_for(message: &str) -> Option<&'static str> {
+    if message.ends_with("stack overflow") {
+        return Some("does a function call itself without end?");
+    }
+    let (scope, name) =
+        message.split_once(" a nil value (")?.1.strip_suffix("')")?.split_once(" '")?;
+    let hint = NIL_HINTS.iter().find(|(names, _)| names.contains(&name))?.1;
+    (scope == "global" || name == "self").then_some(hint)
 }
 
 pub(crate) fn out_of_memory() -> Diagnostic {

@@ -37,8 +37,13 @@ struct Shared {
 pub(crate) struct Watchdog(Arc<Shared>);
 
 impl Shared {
+    #[inline]
+    fn now(&self) -> u64 {
+        self.clock.load(Relaxed)
+    }
+
     fn is_overdue(&self, start: &AtomicU64) -> bool {
-        self.clock.load(Relaxed).saturating_sub(start.load(Relaxed)) > ALLOWED_WAKE_UPS
+        self.now().saturating_sub(start.load(Relaxed)) > ALLOWED_WAKE_UPS
     }
 
     fn threads(&self) -> std::sync::MutexGuard<'_, Vec<usize>> {
@@ -68,7 +73,7 @@ impl Watchdog {
     #[inline]
     pub(crate) fn timed<T>(&self, run: impl FnOnce() -> T) -> T {
         let shared = &*self.0;
-        let (now, outer) = (shared.clock.load(Relaxed), shared.innermost.load(Relaxed));
+        let (now, outer) = (shared.now(), shared.innermost.load(Relaxed));
         shared.innermost.store(now, Relaxed);
         if outer == IDLE {
             shared.outermost.store(now, Relaxed);
@@ -78,9 +83,11 @@ impl Watchdog {
             return result;
         }
         let result = run();
-        // A caller is not to blame for the time that a runaway callee took.
-        let resumed = if self.is_overdue() { shared.clock.load(Relaxed) } else { outer };
-        shared.innermost.store(resumed, Relaxed);
+        // None of its callers is to blame for the time that a runaway callee took.
+        if self.is_overdue() {
+            shared.clock.store(now, Relaxed);
+        }
+        shared.innermost.store(outer, Relaxed);
         result
     }
 
@@ -106,6 +113,8 @@ impl Watchdog {
 fn watch(shared: &Weak<Shared>) {
     loop {
         std::thread::sleep(WAKE_UP);
+        // A call that waits for a pager to take its output holds this lock, and so stops the clock.
+        drop(std::io::stderr().lock());
         let Some(shared) = shared.upgrade() else { return };
         shared.clock.fetch_add(1, Relaxed);
         if shared.is_overdue(&shared.outermost) {

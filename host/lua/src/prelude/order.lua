@@ -2,7 +2,7 @@
 
 local host = ...
 local HANDLE_KEY, birth = host.HANDLE_KEY, host.birth
-local native_next, native_pairs, native_sort = next, pairs, table.sort
+local native_next, native_pairs, sort = next, pairs, table.sort
 local error, rawget, setmetatable, type = error, rawget, setmetatable, type
 local move = table.move
 
@@ -43,7 +43,7 @@ local function sorted_keys(t)
     end
   end
   if not in_order then
-    native_sort(keys, strings < count and numbers < count and precedes or nil)
+    sort(keys, strings < count and numbers < count and precedes or nil)
   end
   return keys
 end
@@ -79,6 +79,19 @@ function host.pairs(t)
   end, t, nil
 end
 
+local function least_key(t)
+  local least, plain_kind
+  for key in native_next, t do
+    local kind = type(key)
+    if kind == plain_kind then
+      if key < least then least = key end
+    elseif key ~= HANDLE_KEY and (least == nil or precedes(key, least)) then
+      least, plain_kind = key, (kind == "number" or kind == "string") and kind
+    end
+  end
+  return least
+end
+
 -- By table: the keys of a traversal by `next` that is under way, and the place after the last.
 local traversals = setmetatable({}, { __mode = "k" })
 
@@ -86,10 +99,7 @@ function host.next(t, after)
   expect_table("next", t)
   if after == nil then
     traversals[t] = nil
-    local least
-    for key in native_next, t do
-      if key ~= HANDLE_KEY and (least == nil or precedes(key, least)) then least = key end
-    end
+    local least = least_key(t)
     if least == nil then return nil end
     return least, rawget(t, least)
   end
@@ -114,7 +124,10 @@ local function ascending(a, b) return a < b end
 function host.sort(list, less)
   expect_table("sort", list)
   local count = #list
-  if count <= SHORT then return native_sort(list, less) end
+  if count <= SHORT then return sort(list, less) end
+  if less ~= nil and type(less) ~= "function" then
+    error("bad argument #2 to 'sort' (function expected, got " .. type(less) .. ")", 2)
+  end
   less = less or ascending
   local from, to, width = move(list, 1, count, 1, {}), {}, 1
   while width < count do

@@ -3,20 +3,23 @@
 local host = ...
 local birth, guarding, is_overdue, unwrap, world = host.birth, host.guarding, host.is_overdue, host.unwrap, host.world
 local error, next, rawget, select, setmetatable, type = error, next, rawget, select, setmetatable, type
-local native_load, native_tostring, native_xpcall = load, tostring, xpcall
+local load, tostring, xpcall = load, tostring, xpcall
 local close, create, resume, status = coroutine.close, coroutine.create, coroutine.resume, coroutine.status
 local find, format, gsub, match = string.find, string.format, string.gsub, string.match
 local concat, pack, unpack = table.concat, table.pack, table.unpack
-local randomseed = math.randomseed
+local randomseed, utf8_length = math.randomseed, utf8.len
 
 local HAS_ADDRESS = { table = true, ["function"] = true, thread = true }
 
+-- In place of its address, a value has a number, from the first time that it is shown.
+local numbers, shown = setmetatable({}, { __mode = "k" }), 0
+
 local function stable_tostring(value)
-  local text = native_tostring(value)
+  local text = tostring(value)
   if not HAS_ADDRESS[type(value)] then return text end
-  local address = format("%p", value)
-  local at = find(text, address, 1, true)
-  return at and format("%s0x%08x", match(text, "^(.*: )") or "", birth(value)) or text
+  if not find(text, format("%p", value), 1, true) then return text end
+  if not numbers[value] then shown, numbers[value] = shown + 1, shown + 1 end
+  return format("%s0x%08x", match(text, "^(.*: )") or "", numbers[value])
 end
 
 local function stable_format(pattern, ...)
@@ -45,12 +48,6 @@ local function finish_wrapped(co, ok, ...)
   error((...), 0)
 end
 
-local function new_coroutine(body)
-  local co = create(body)
-  birth(co)
-  return co
-end
-
 -- These are changed in place, since strings find their methods in the `string` table.
 -- luacheck: push ignore 122
 string.dump = nil
@@ -60,22 +57,26 @@ function math.randomseed(...)
   if select("#", ...) == 0 then return randomseed(host.seed) end
   return randomseed(...)
 end
-coroutine.create = new_coroutine
 function coroutine.resume(co, ...) return guarding(resume, expect_coroutine("resume", co), ...) end
 function coroutine.close(co) return guarding(close, expect_coroutine("close", co)) end
 function coroutine.wrap(body)
-  local co = new_coroutine(body)
+  local co = create(body)
   return function(...) return finish_wrapped(co, guarding(resume, co, ...)) end
 end
 -- luacheck: pop
 randomseed(host.seed)
 host.resume = coroutine.resume
 
+local function spell_byte(byte) return format("\\x%02X", string.byte(byte)) end
+
 local function logger(level)
   return function(...)
     local words = pack(...)
     for index = 1, words.n do words[index] = stable_tostring(words[index]) end
-    world:log(level, concat(words, " "))
+    local message = concat(words, " ")
+    -- A string that was cut in mid-character is no reason to stop a module.
+    if not utf8_length(message) then message = gsub(message, "[\128-\255]", spell_byte) end
+    world:log(level, message)
   end
 end
 
@@ -91,6 +92,14 @@ local globals = {
 }
 host.globals = globals
 
+-- Lua's own functions and tables were not seen being made, and any may serve as a key.
+for _, global in host.pairs(globals) do
+  birth(global)
+  if type(global) == "table" then
+    for _, member in host.pairs(global) do birth(member) end
+  end
+end
+
 function globals.setmetatable(t, metatable)
   -- A finaliser runs at no fixed time, and where nothing can interrupt it.
   if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then error("__gc is not allowed", 2) end
@@ -98,8 +107,9 @@ function globals.setmetatable(t, metatable)
 end
 
 function globals.xpcall(body, handler, ...)
+  if type(handler) ~= "function" then error("bad argument #2 to 'xpcall' (function expected)", 2) end
   -- Nothing can interrupt the handler of a time-out either.
-  return native_xpcall(body, function(raised)
+  return xpcall(body, function(raised)
     if is_overdue() then return raised end
     return handler(raised)
   end, ...)
@@ -142,8 +152,8 @@ function host.environment_of(owner)
   for name, value in next, globals do environment[name] = value end
   environment._G = environment
   function environment.load(text, name, _, ...)
-    if select("#", ...) == 0 then return native_load(text, name, "t", environment) end
-    return native_load(text, name, "t", ...)
+    if select("#", ...) == 0 then return load(text, name, "t", environment) end
+    return load(text, name, "t", ...)
   end
   environments[owner] = environment
   return environment
