@@ -35,6 +35,7 @@ hooks! {
     OnProcess = "on_process",
     OnSave = "on_save",
     OnDestroy = "on_destroy",
+    OnMigrate = "on_migrate",
 }
 
 impl Hook {

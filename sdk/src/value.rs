@@ -13,16 +13,29 @@ pub enum HandleKind {
     Process,
     Link,
     Node,
+    Timer,
+    Subscription,
 }
 
 impl HandleKind {
-    pub const ALL: [HandleKind; 8] = {
+    pub const ALL: [HandleKind; 10] = {
         use HandleKind::*;
-        [World, Vessel, Part, Tank, Module, Process, Link, Node]
+        [World, Vessel, Part, Tank, Module, Process, Link, Node, Timer, Subscription]
     };
 
     pub fn name(self) -> &'static str {
-        ["world", "vessel", "part", "tank", "module", "process", "link", "node"][self as usize]
+        [
+            "world",
+            "vessel",
+            "part",
+            "tank",
+            "module",
+            "process",
+            "link",
+            "node",
+            "timer",
+            "subscription",
+        ][self as usize]
     }
 }
 

@@ -48,43 +48,27 @@ impl Vm {
             error.at(code.source.line_span(code.source.text().trim_end().lines().count()))
         };
         let described: Table = self.call(&describe, (name, chunk)).map_err(at_end)?;
-        let declared = from_lua(&self.outcome(described.get("fields"))?)
+        let declared = from_lua(&self.outcome(described.get("description"))?)
             .map_err(|reason| ("fields".into(), reason.into()));
-        let fields = declared.and_then(|declared| Schema::declare_fields(&declared));
-        let fields = fields.map_err(|(field, error)| error.at(line_that_sets(code, &field)))?;
+        let span = Some(line_with(code, "part_module"));
+        let schema = declared.and_then(|it| Schema::declare(name, self.owner.clone(), span, &it));
+        let schema = schema.map_err(|(key, error)| error.at(line_that_sets(code, &key)))?;
 
         let build = || {
-            let names = |key| {
-                described
-                    .get(key)
-                    .map(|names: Vec<String>| names.into_iter().map(Rc::from).collect())
-            };
             let class: Table = described.get("class")?;
-            let events: Vec<Rc<str>> = names("events")?;
             let mut own: Vec<(String, Function)> = class.pairs().filter_map(Result::ok).collect();
+            own.retain(|(name, _)| schema.event(name).is_none() && schema.action(name).is_none());
             own.sort_by(|a, b| a.0.cmp(&b.0));
-            for (method, function) in
-                own.iter().filter(|(method, _)| !events.iter().any(|event| **event == **method))
-            {
+            for (method, function) in &own {
                 warnings.extend(Schema::misspelt_hook(method).map(|hook| {
-                    let warning = Diagnostic::warning(format!(
+                    Diagnostic::warning(format!(
                         "`{method}` is no hook, so the host never calls it"
-                    ));
-                    warning
-                        .at(self.chunks.definition_of(function))
-                        .hint(format!("did you mean `{hook}`?"))
+                    ))
+                    .at(self.chunks.definition_of(function))
+                    .hint(format!("did you mean `{hook}`?"))
                 }));
             }
             let hook = |hook: Hook| class.get::<Function>(hook.name()).ok();
-            let schema = Schema {
-                name: name.into(),
-                owner: self.owner.clone(),
-                span: Some(line_with(code, "part_module")),
-                ancestors: names("ancestors")?,
-                fields,
-                hooks: Hook::ALL.iter().copied().filter(|&each| hook(each).is_some()).collect(),
-                events,
-            };
             Ok(Shared {
                 schema: Rc::new(schema),
                 metatable: described.get("metatable")?,
@@ -104,7 +88,7 @@ fn line_that_sets(code: &Code, key: &str) -> Span {
     let text = code.source.text();
     let is_key = |&(at, _): &(usize, &str)| {
         let starts_word = !text[..at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c));
-        starts_word && text[at + key.len()..].trim_start().starts_with('=')
+        starts_word && text[at + key.len()..].trim_start().starts_with(['=', '"', '\''])
     };
     let start = line_with(code, "part_module").range.start;
     let found = text.match_indices(key).filter(is_key).min_by_key(|&(at, _)| (at < start, at));

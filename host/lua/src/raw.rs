@@ -38,12 +38,12 @@ pub(crate) fn handle_key() -> LightUserData {
 }
 
 pub(crate) fn pack(handle: Handle) -> i64 {
-    (handle.id << 3 | handle.kind as u64) as i64
+    (handle.id << 4 | handle.kind as u64) as i64
 }
 
 #[inline]
 pub(crate) fn unpack(packed: i64) -> Handle {
-    Handle { kind: HandleKind::ALL[packed as usize & 7], id: packed as u64 >> 3 }
+    Handle { kind: HandleKind::ALL[packed as usize & 15], id: packed as u64 >> 4 }
 }
 
 struct Name {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
 
 use crossfeed_config::{Diagnostic, unknown};
-use crossfeed_sdk::{HandleKind, Value};
+use crossfeed_sdk::{HandleKind, Hook, Value};
 use crossfeed_sim::ops::{self, Form, Operation};
 use crossfeed_sim::{Host, Outcome};
 use mlua::chunk::ChunkMode;
@@ -93,6 +93,7 @@ impl Vm {
         let (lua, vm, prelude) = (&self.lua, &Rc::downgrade(self), &self.prelude);
         prelude.set("HANDLE_KEY", raw::handle_key())?;
         prelude.set("seed", rustc_hash::FxBuildHasher.hash_one(&self.owner) as u32)?;
+        prelude.set("hooks", Hook::ALL.iter().map(|hook| hook.name()).collect::<Vec<_>>())?;
         prelude.set("kinds", HandleKind::ALL.map(HandleKind::name))?;
         prelude.set(
             "operations",

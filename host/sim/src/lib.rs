@@ -22,5 +22,5 @@ pub use crossfeed_flow::{FlowMode, PartId, ResourceId, VesselId};
 pub use host::{Fault, Flight, Host, Observer, TICK, Trace, Tracer, VesselSource};
 pub use names::find_flow_mode;
 pub use report::{Amount, ModuleReport, PartReport, Report, Status, VesselReport};
-pub use schema::{Field, Schema};
+pub use schema::{Action, Event, Field, Groups, Scene, Schema, Showing};
 pub use world::{Happening, ModuleId, Moment, World};

@@ -6,9 +6,11 @@ local error, next, pcall, rawget, rawset = error, next, pcall, rawget, rawset
 local setmetatable, type = setmetatable, type
 local move = table.move
 
-local SPEC_KEYS = { "fields", "extends", "doc" }
+local SPEC_KEYS = { "fields", "extends", "doc", "version", "aliases" }
+local IS_SPEC_KEY = {}
+for _, key in next, SPEC_KEYS do IS_SPEC_KEY[key] = true end
 
--- By class: its fields, events and ancestors, inherited ones included.
+-- By class: its fields, events, actions and ancestors, inherited ones included.
 local specs = {}
 -- By module name.
 local classes, LOADING = {}, {}
@@ -19,12 +21,16 @@ local function copy(t)
   return result
 end
 
-local function event(class, name, body)
-  if type(name) ~= "string" or type(body) ~= "function" then
-    error('write Class:event("Name", function(self) ... end)', 2)
+local function declarer(what)
+  return function(class, name, attributes, body)
+    if body == nil then attributes, body = {}, attributes end
+    if not specs[class] or type(name) ~= "string" or type(attributes) ~= "table" or type(body) ~= "function" then
+      error("write Class:" .. what .. '("Name", function(self) ... end)', 2)
+    end
+    specs[class][what .. "s"][name], class[name] = attributes, body
   end
-  specs[class].events[name], class[name] = true, body
 end
+local DECLARERS = { event = declarer("event"), action = declarer("action") }
 
 local function class_named(name, chunk)
   if classes[name] == LOADING then error("`" .. name .. "` extends itself, in a cycle", 0) end
@@ -35,31 +41,45 @@ local function class_named(name, chunk)
   classes[name] = nil
   if not ok then error(class, 0) end
   if not specs[class] then error("the file of `" .. name .. "` must end by returning what part_module gave it", 0) end
-  -- Instances find their methods in the class, and should not find this.
-  if rawget(class, "event") == event then class.event = nil end
+  -- Instances find their methods in the class, and should not find these.
+  for key, declare in next, DECLARERS do
+    if rawget(class, key) == declare then class[key] = nil end
+  end
   classes[name] = class
   return class
+end
+
+-- A field that is declared again keeps the attributes that it does not give anew.
+local function refined(inherited, field)
+  if type(inherited) ~= "table" then return field end
+  local result = copy(inherited)
+  if type(field) ~= "table" or field.default ~= nil then result.required = nil end
+  for key, value in next, type(field) == "table" and field or { default = field } do result[key] = value end
+  return result
 end
 
 function host.globals.part_module(given)
   given = given or {}
   if type(given) ~= "table" then error("part_module takes a table", 2) end
   for key in sorted_pairs(given) do
-    if key ~= "fields" and key ~= "extends" and key ~= "doc" then
+    if not IS_SPEC_KEY[key] then
       unwrap(host.no_such("key", type(key) == "string" and key or "a list item", SPEC_KEYS))
     end
   end
   if given.fields ~= nil and type(given.fields) ~= "table" then error("`fields` must be a table", 2) end
-  local class, spec = { event = event }, { fields = {}, events = {}, ancestors = {} }
+  local class = copy(DECLARERS)
+  local spec = { fields = {}, events = {}, actions = {}, doc = given.doc, aliases = given.aliases }
   if given.extends ~= nil then
     if type(given.extends) ~= "string" then error("`extends` takes the name of a module", 2) end
     class.super = class_named(given.extends)
     local inherited = specs[class.super]
-    spec.fields, spec.events = copy(inherited.fields), copy(inherited.events)
-    spec.ancestors = move(inherited.ancestors, 1, #inherited.ancestors, 2, { given.extends })
+    spec.fields, spec.events, spec.actions = copy(inherited.fields), copy(inherited.events), copy(inherited.actions)
+    local ancestors = inherited.ancestors or {}
+    spec.ancestors, spec.version = move(ancestors, 1, #ancestors, 2, { given.extends }), inherited.version
     setmetatable(class, { __index = class.super })
   end
-  for name, field in next, given.fields or {} do spec.fields[name] = field end
+  spec.version = given.version or spec.version
+  for name, field in next, given.fields or {} do spec.fields[name] = refined(spec.fields[name], field) end
   specs[class] = spec
   return class
 end
@@ -85,7 +105,7 @@ end
 
 function host.describe_class(name, chunk)
   local class = class_named(name, chunk)
-  local spec, fields, events = specs[class], {}, {}
+  local spec, fields, hooks = specs[class], {}, {}
   local functions = { get = {}, on_change = {} }
   for field, declared in sorted_pairs(spec.fields) do
     if type(class[field]) == "function" then error("`" .. field .. "` is both a field and a method", 0) end
@@ -101,12 +121,14 @@ function host.describe_class(name, chunk)
       end
     end
   end
-  for event_name in sorted_pairs(spec.events) do events[#events + 1] = event_name end
+  for _, hook in next, host.hooks do
+    if type(class[hook]) == "function" then hooks[#hooks + 1] = hook end
+  end
+  local description = copy(spec)
+  description.fields, description.hooks = fields, hooks
   return {
     class = class,
-    fields = fields,
-    events = events,
-    ancestors = spec.ancestors,
+    description = description,
     change_hooks = functions.on_change,
     metatable = instance_metatable(name, class, functions.get),
   }

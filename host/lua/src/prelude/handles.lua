@@ -106,7 +106,7 @@ local part = kinds.part.methods
 setmetatable(handles, {
   __mode = "v",
   __index = function(_, packed)
-    local kind, handle = kinds[packed & 7], { [HANDLE_KEY] = packed }
+    local kind, handle = kinds[packed & 15], { [HANDLE_KEY] = packed }
     if kind == kinds.part then
       -- These are called on every tick, and are found quickest in the table itself.
       handle = { request = part.request, tank = part.tank, [HANDLE_KEY] = packed }

@@ -1,45 +1,94 @@
-//! Turns a back end's description of fields into a schema's.
+//! Turns a back end's description of a module into its schema.
 
 use std::rc::Rc;
 
-use crossfeed_config::{Diagnostic, near_miss, unknown};
-use crossfeed_sdk::{Curve, Hook, Value};
+use crossfeed_config::{Diagnostic, Span, near_miss, unknown};
+use crossfeed_sdk::{Curve, HandleKind, Hook, Value};
 
-use super::{Field, Kind, Schema};
+use super::{Action, Event, Field, Groups, Kind, Scene, Schema, Showing};
+use crate::{names, ops};
 
-const ATTRIBUTES: [&str; 14] = [
+const KEYS: [&str; 8] =
+    ["actions", "aliases", "ancestors", "doc", "events", "fields", "hooks", "version"];
+
+const ATTRIBUTES: [&str; 18] = [
     "choices",
     "default",
     "doc",
     "fields",
     "get",
+    "label",
     "max",
     "min",
     "nodes",
     "on_change",
     "persistent",
     "required",
+    "scene",
+    "step",
     "tweakable",
     "type",
     "units",
+    "visible",
 ];
 
-/// Keys that the host reads from a MODULE node, or sets on an instance.
-const RESERVED: [&str; 5] = ["name", "isEnabled", "stagingEnabled", "part", "vessel"];
+/// An error, with the name of what is at fault, for the back end to find its line.
+type Named<T> = Result<T, (Rc<str>, Diagnostic)>;
 
 impl Schema {
-    /// Reads a map from field names to their attributes, or to a default alone.
+    /// Reads a module's description: a map with any of these keys.
     ///
-    /// An error comes with the name of the field at fault, for the back end to find its line.
-    pub fn declare_fields(declared: &Value) -> Result<Vec<Field>, (Rc<str>, Diagnostic)> {
-        let fields = declare_all(declared)?;
-        match fields.iter().find(|field| RESERVED.contains(&&*field.name)) {
-            Some(Field { name, .. }) => Err((
-                name.clone(),
-                format!("the name `{name}` is the host's, so no field can have it").into(),
-            )),
-            None => Ok(fields),
-        }
+    /// - `doc`, `version`, and the lists of names `aliases`, `ancestors` and `hooks`
+    /// - `fields`: by name, attributes or a default alone. `get` and `on_change` are `true` if there.
+    /// - `events` and `actions`: by name, attributes
+    pub fn declare(
+        name: &str,
+        owner: Rc<str>,
+        span: Option<Span>,
+        described: &Value,
+    ) -> Named<Schema> {
+        let blame = |key: &'static str| move |error| (Rc::from(key), error);
+        allow_only(described, &KEYS).map_err(blame("part_module"))?;
+        let names = |key| {
+            let names = attribute(described, key, "a list of strings", texts);
+            names.map(Option::unwrap_or_default).map_err(blame(key))
+        };
+        let hook = |name: &Rc<str>| {
+            let found = Hook::ALL.iter().copied().find(|hook| hook.name() == &**name);
+            found.ok_or_else(|| {
+                (name.clone(), unknown("hook", name, Hook::ALL.iter().map(|h| h.name())))
+            })
+        };
+        let counting = |value: &Value| value.as_integer().filter(|&version| version >= 1);
+        let version = attribute(described, "version", "a whole number, 1 or more", counting);
+        Ok(Schema {
+            name: name.into(),
+            owner,
+            span,
+            doc: text(described, "doc").map_err(blame("doc"))?,
+            version: version.map_err(blame("version"))?.unwrap_or(1),
+            aliases: names("aliases")?,
+            ancestors: names("ancestors")?,
+            hooks: names("hooks")?.iter().map(hook).collect::<Named<_>>()?,
+            fields: declare_all(described, "field", |name, declared| {
+                let is_hosts =
+                    |op: &ops::Operation| op.subject == HandleKind::Module && op.name == &**name;
+                match ops::all().iter().any(is_hosts) {
+                    true => Err("this name is the host's, so no field can have it".into()),
+                    false => declare(name, declared),
+                }
+            })?,
+            events: declare_all(described, "event", |name, declared| {
+                allow_only(declared, &["label", "scene", "visible"])?;
+                Ok(Event { name: name.clone(), showing: showing(name, declared, true)? })
+            })?,
+            actions: declare_all(described, "action", |name, declared| {
+                allow_only(declared, &["label", "group"])?;
+                let groups = declared.get("group").map(Groups::from_value).transpose()?;
+                let label = text(declared, "label")?.unwrap_or(name.clone());
+                Ok(Action { name: name.clone(), label, groups: groups.unwrap_or_default() })
+            })?,
+        })
     }
 
     /// The hook that a method's name narrowly misses.
@@ -48,41 +97,73 @@ impl Schema {
     }
 }
 
-fn declare_all(declared: &Value) -> Result<Vec<Field>, (Rc<str>, Diagnostic)> {
-    let misshapen = || ("fields".into(), "`fields` must be a table of names".into());
-    let mut fields = Vec::new();
-    for (name, attributes) in declared.as_map().ok_or_else(misshapen)? {
+/// Reads each of a description's fields, events or actions, in the order of their names.
+fn declare_all<T>(
+    described: &Value,
+    what: &str,
+    declare: impl Fn(&Rc<str>, &Value) -> Result<T, Diagnostic>,
+) -> Named<Vec<T>> {
+    let key = format!("{what}s");
+    let misshapen = || (Rc::from(&*key), format!("`{key}` must be a table of names").into());
+    let entries = described.get(&key).map_or(Some(&[][..]), Value::as_map).ok_or_else(misshapen)?;
+    let mut entries: Vec<_> = entries.iter().collect();
+    entries.sort_by_key(|entry| entry.0.as_text());
+    let read = |(name, attributes): &(Value, Value)| {
         let Value::Text(name) = name else { return Err(misshapen()) };
-        let field = declare(name, attributes).map_err(|mut error| {
-            error.message = format!("field `{name}`: {}", error.message);
+        declare(name, attributes).map_err(|mut error| {
+            error.message = format!("{what} `{name}`: {}", error.message);
             (name.clone(), error)
-        });
-        fields.push(field?);
-    }
-    fields.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(fields)
+        })
+    };
+    entries.into_iter().map(read).collect()
+}
+
+fn allow_only(declared: &Value, known: &[&str]) -> Result<(), Diagnostic> {
+    let entries = declared.as_map().ok_or("its attributes must be a table of names")?;
+    let mut keys = entries.iter().map(|(key, _)| key.as_text().unwrap_or("a list item"));
+    let stray = keys.find(|key| !known.contains(key));
+    stray.map_or(Ok(()), |stray| Err(unknown("attribute", stray, known.iter().copied())))
+}
+
+fn showing(name: &Rc<str>, declared: &Value, visible: bool) -> Result<Showing, Diagnostic> {
+    let scene = text(declared, "scene")?.map(|name| names::find("scene", &name, &Scene::NAMES));
+    Ok(Showing {
+        label: text(declared, "label")?.unwrap_or(name.clone()),
+        visible: attribute(declared, "visible", "true or false", Value::as_bool)?
+            .unwrap_or(visible),
+        scene: scene.transpose()?,
+    })
+}
+
+fn text(declared: &Value, key: &str) -> Result<Option<Rc<str>>, Diagnostic> {
+    attribute(declared, key, "a string", |value| value.as_text().map(Rc::from))
+}
+
+fn texts(value: &Value) -> Option<Vec<Rc<str>>> {
+    value.as_list()?.iter().map(|item| item.as_text().map(Rc::from)).collect()
 }
 
 fn declare(name: &Rc<str>, declared: &Value) -> Result<Field, Diagnostic> {
-    let Some(attributes) = declared.as_map() else {
+    if declared.as_map().is_none() {
         return declare(name, &Value::record([("default", declared.clone())]));
-    };
-    let mut keys = attributes.iter().map(|(key, _)| key.as_text().unwrap_or("a list item"));
-    if let Some(stray) = keys.find(|key| !ATTRIBUTES.contains(key)) {
-        return Err(unknown("attribute", stray, ATTRIBUTES));
     }
+    allow_only(declared, &ATTRIBUTES)?;
     let flag =
         |key| attribute(declared, key, "true or false", Value::as_bool).map(|on| on == Some(true));
     let number = |key| attribute(declared, key, "a number", Value::as_finite);
-    let text = |key| attribute(declared, key, "a string", |value| value.as_text().map(Rc::from));
+    let positive = |value: &Value| value.as_finite().filter(|&step| step > 0.0);
+    let is_for_players =
+        flag("tweakable")? || ["get", "label"].iter().any(|key| declared.get(key).is_some());
     let mut field = Field {
         name: name.clone(),
         kind: kind_of(declared)?,
         default: Value::Nil,
         min: number("min")?,
         max: number("max")?,
-        units: text("units")?,
-        doc: text("doc")?,
+        step: attribute(declared, "step", "more than 0", positive)?,
+        showing: showing(name, declared, is_for_players)?,
+        units: text(declared, "units")?,
+        doc: text(declared, "doc")?,
         persistent: flag("persistent")?,
         tweakable: flag("tweakable")?,
         required: flag("required")?,
@@ -91,6 +172,11 @@ fn declare(name: &Rc<str>, declared: &Value) -> Result<Field, Diagnostic> {
     };
     if field.min.zip(field.max).is_some_and(|(min, max)| min > max) {
         return Err("`min` is more than `max`".into());
+    }
+    if field.computed && (field.persistent || field.tweakable) {
+        return Err(
+            "a field with `get` is never stored, so it cannot be persistent or tweakable".into()
+        );
     }
     field.default = match (declared.get("default"), &field.kind) {
         (Some(default), _) => field.accept(default, None)?,
@@ -113,16 +199,15 @@ fn attribute<T>(
 }
 
 fn kind_of(declared: &Value) -> Result<Kind, Diagnostic> {
-    let texts =
-        |value: &Value| value.as_list()?.iter().map(|v| v.as_text().map(Rc::from)).collect();
     if let Some(choices) = attribute(declared, "choices", "a list of strings", texts)? {
         return Ok(Kind::Choice(choices));
     }
     if let Some(kind) =
         attribute(declared, "nodes", "a node's type", |v| v.as_text().map(Rc::from))?
     {
-        let fields = declared.get("fields").ok_or("a list of nodes needs `fields`")?;
-        return Ok(Kind::Nodes(kind, declare_all(fields).map_err(|(_, error)| error)?));
+        declared.get("fields").ok_or("a list of nodes needs `fields`")?;
+        let fields = declare_all(declared, "field", declare).map_err(|(_, error)| error)?;
+        return Ok(Kind::Nodes(kind, fields));
     }
     let types = [
         ("number", Kind::Number),

@@ -201,6 +201,7 @@ impl World {
             HandleKind::Module => id < self.modules.len() as u64,
             HandleKind::Node => id < self.nodes.len() as u64,
             HandleKind::Process => self.drives.contains_key(KeyData::from_ffi(id).into()),
+            HandleKind::Timer | HandleKind::Subscription => false,
             HandleKind::Link => self.flow.has_link(KeyData::from_ffi(id).into()),
         }
     }
