@@ -2,7 +2,7 @@
 
 use crate::plan::{Plan, Watched};
 use crate::pool::{Pool, spread};
-use crate::{Network, ProcessId, Side, Stream, VesselId};
+use crate::{Network, Side, VesselId};
 
 /// Events this close, relative to the age of the plan, are one: fuel and oxidiser run out together.
 const SIMULTANEOUS: f64 = 1e-11;
@@ -11,11 +11,12 @@ const INSTANT: f64 = 1e-12;
 
 impl Network {
     /// Brings the rates up to date. The number returned changes whenever they may have.
+    #[inline]
     pub fn settle(&mut self, vessel: VesselId) -> u64 {
         let touched = std::mem::take(&mut self.vessels[vessel].touched);
         let plan = self.vessels[vessel].plan.as_ref();
-        if plan.is_none_or(|plan| touched && !self.still_holds(vessel, plan)) {
-            self.vessels[vessel].plan = Some(self.make_plan(vessel));
+        if plan.is_none_or(|plan| !plan.holds || (touched && !self.still_holds(vessel, plan))) {
+            self.make_plan(vessel);
             self.vessels[vessel].plans_made += 1;
         }
         self.vessels[vessel].plans_made
@@ -38,9 +39,8 @@ impl Network {
         let Some(plan) = &self.vessels[vessel].plan else { return f64::INFINITY };
         let moving = plan.watched.iter().filter(|watched| watched.rate != 0.0);
         let bounds = moving.map(|w| units_to_event(w, self.pool_of(vessel, w)) / w.rate.abs());
-        let restarts =
-            plan.stalled.iter().map(|&(id, level)| self.time_to_restart(plan, id, level));
-        bounds.chain(restarts).fold(f64::INFINITY, f64::min)
+        let marks = plan.gauges.iter().map(|gauge| gauge.time_left(self).max(INSTANT));
+        bounds.chain(marks).fold(f64::INFINITY, f64::min)
     }
 
     /// Runs the processes for `seconds`, which must not pass the next event.
@@ -68,7 +68,8 @@ impl Network {
             watched.state = watched.state_of(pool);
             eventful |= arrives;
         }
-        self.vessels[vessel].plan = (!eventful).then_some(plan);
+        plan.holds = !eventful;
+        self.vessels[vessel].plan = Some(plan);
         if start_mass > 0.0 {
             // The rocket equation, in a form that also holds while the mass does not change.
             let growth = (mass_rate * seconds / start_mass).max(f64::EPSILON - 1.0);
@@ -77,35 +78,15 @@ impl Network {
         }
     }
 
-    fn pool_of(&self, vessel: VesselId, watched: &Watched) -> &Pool {
+    #[inline]
+    pub(crate) fn pool_of(&self, vessel: VesselId, watched: &Watched) -> &Pool {
         let stock = self.vessels[vessel].stock(watched.resource);
-        &stock.expect("a plan is dropped with its pools").pools[watched.pool as usize]
+        &stock.expect("a plan holds only while its pools do").pools[watched.pool as usize]
     }
 
     fn still_holds(&self, vessel: VesselId, plan: &Plan) -> bool {
         plan.watched.iter().all(|w| w.state_of(self.pool_of(vessel, w)) == w.state)
-            && !plan.stalled.iter().any(|&(id, level)| self.covers_a_second(id, level))
-    }
-
-    /// Seconds until the last of a stalled process's shortages is made up.
-    fn time_to_restart(&self, plan: &Plan, id: ProcessId, level: f64) -> f64 {
-        let part = self.processes[id].part;
-        let wait_for = |stream: &Stream| {
-            let lack = stream.rate * level - self.supply(part, stream);
-            if lack <= stream.rate * level * SIMULTANEOUS {
-                return None;
-            }
-            let reached = |watched: &&Watched| {
-                watched.rate != 0.0
-                    && watched.resource == stream.resource
-                    && self.pools_in_reach(part, stream).any(|(_, p)| p == watched.pool as usize)
-            };
-            let filling: f64 = plan.watched.iter().filter(reached).map(|w| w.rate).sum();
-            let gain = -stream.side.sign() * filling;
-            Some(if gain > 0.0 { (lack / gain).max(INSTANT) } else { f64::INFINITY })
-        };
-        let essential = self.processes[id].recipe.streams.iter().filter(|stream| !stream.dump);
-        essential.filter_map(wait_for).reduce(f64::max).unwrap_or(f64::INFINITY)
+            && plan.gauges.iter().all(|gauge| gauge.is_within(self))
     }
 }
 

@@ -2,25 +2,31 @@
 //!
 //! A [`Network`] holds the parts of every vessel. Tanks that all routes treat alike are gathered
 //! in a pool (`pool`) and move as one, so a request costs the same for one tank or a thousand.
-//! Processes run at steady rates (`plan`, `share`) from one event to the next (`advance`).
+//! Processes run at steady rates (`roster`, `plan`, `share`) from one event to the next (`advance`).
 
 mod advance;
 mod fixed_point;
+mod gauge;
+mod lists;
 mod mode;
 mod network;
 mod plan;
 mod pool;
 mod process;
+mod rehearsal;
 mod request;
 mod reshape;
+mod roster;
 mod share;
 mod stock;
 mod tank;
+mod way;
 mod zones;
 
 pub use mode::{Direction, FlowMode, Side};
 pub use network::{LinkId, Network, PartId, Resource, ResourceId, VesselId};
 pub use process::{ProcessId, Recipe, Stream};
+pub use rehearsal::Rehearsal;
 pub use tank::{Tank, TankId};
 
 /// The largest amount, capacity, rate or level. Sums and products of these stay finite.
@@ -57,7 +63,11 @@ macro_rules! dense_id {
             }
         }
 
-        impl std::ops::Index<$name> for Vec<$item> {
+        $crate::dense_id!(@index $name, $item, Vec<$item>);
+        $crate::dense_id!(@index $name, $item, [$item]);
+    };
+    (@index $name:ident, $item:ty, $list:ty) => {
+        impl std::ops::Index<$name> for $list {
             type Output = $item;
 
             fn index(&self, id: $name) -> &$item {
@@ -65,7 +75,7 @@ macro_rules! dense_id {
             }
         }
 
-        impl std::ops::IndexMut<$name> for Vec<$item> {
+        impl std::ops::IndexMut<$name> for $list {
             fn index_mut(&mut self, id: $name) -> &mut $item {
                 &mut self[id.index()]
             }

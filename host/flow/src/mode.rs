@@ -23,6 +23,11 @@ impl FlowMode {
         ("STAGE_STACK_FLOW", FlowMode::Crossfeed),
         ("STAGE_STACK_FLOW_BALANCE", FlowMode::Crossfeed),
     ];
+
+    /// The first of its names.
+    pub fn name(self) -> &'static str {
+        FlowMode::NAMES.iter().find(|(_, mode)| *mode == self).map_or("", |(name, _)| name)
+    }
 }
 
 /// Whether units leave the tanks or enter them.
@@ -67,7 +72,7 @@ impl Direction {
         Direction::NAMES[self as usize].0
     }
 
-    pub(crate) fn allows(self, side: Side) -> bool {
+    pub fn allows(self, side: Side) -> bool {
         matches!(
             (self, side),
             (Direction::Both, _) | (Direction::In, Side::Push) | (Direction::Out, Side::Pull)

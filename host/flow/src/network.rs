@@ -21,6 +21,9 @@ pub struct Resource {
     pub mode: FlowMode,
 }
 
+/// The turn in which a part that stays is dropped.
+pub(crate) const NEVER: u32 = u32::MAX;
+
 #[derive(Clone)]
 pub struct Part {
     pub(crate) vessel: VesselId,
@@ -31,8 +34,9 @@ pub struct Part {
     pub(crate) joint_open: bool,
     pub(crate) crossfeed: bool,
     pub(crate) priority: i32,
-    pub(crate) leaving: bool,
-    dry_mass: f64,
+    /// The vessel's `turn` in which it is dropped.
+    pub(crate) leaves_in: u32,
+    pub(crate) dry_mass: f64,
     pub(crate) tanks: Vec<(ResourceId, TankId)>,
 }
 
@@ -50,7 +54,9 @@ pub struct Vessel {
     /// By resource.
     pub(crate) stocks: Vec<Option<Box<Stock>>>,
     pub(crate) zones: Option<Zones>,
-    pub(crate) plan: Option<Plan>,
+    pub(crate) plan: Option<Box<Plan>>,
+    /// The stagings that a rehearsal has been through. In flight it is 0.
+    pub(crate) turn: u32,
     /// Whether any amount has changed since the plan was last checked.
     pub(crate) touched: bool,
     pub(crate) plans_made: u64,
@@ -58,7 +64,20 @@ pub struct Vessel {
     pub(crate) delta_v: f64,
 }
 
+impl Part {
+    /// Its parent, if fuel crosses the joint between them.
+    #[inline]
+    pub(crate) fn open_parent(&self, parts: &[Part]) -> Option<PartId> {
+        self.parent.filter(|&parent| self.joint_open && self.crossfeed && parts[parent].crossfeed)
+    }
+}
+
 impl Vessel {
+    /// Has the rates worked out anew, for the same processes and zones.
+    pub(crate) fn replan(&mut self) {
+        self.plan.iter_mut().for_each(|plan| plan.holds = false);
+    }
+
     pub(crate) fn stock_mut(&mut self, resource: ResourceId) -> &mut Stock {
         if self.stocks.len() <= resource.index() {
             self.stocks.resize(resource.index() + 1, None);
@@ -109,7 +128,7 @@ impl Network {
             joint_open: true,
             crossfeed: true,
             priority: 0,
-            leaving: false,
+            leaves_in: NEVER,
             dry_mass: 0.0,
             tanks: vec![],
         });
@@ -147,6 +166,11 @@ impl Network {
         }
     }
 
+    /// Whether fuel crosses the joint between a part and its parent.
+    pub fn is_open(&self, part: PartId) -> bool {
+        self.parts[part].open_parent(&self.parts).is_some()
+    }
+
     pub fn priority(&self, part: PartId) -> i32 {
         self.parts[part].priority
     }
@@ -159,9 +183,14 @@ impl Network {
 
     /// Marks a part as about to be dropped. See [`Network::thrust_needs_leaving_parts`].
     pub fn set_leaving(&mut self, part: PartId, leaving: bool) {
-        if std::mem::replace(&mut self.parts[part].leaving, leaving) != leaving {
+        let turn = if leaving { 0 } else { NEVER };
+        if std::mem::replace(&mut self.parts[part].leaves_in, turn) != turn {
             self.unpool_tanks_of(part);
         }
+    }
+
+    pub fn is_leaving(&self, part: PartId) -> bool {
+        self.parts[part].leaves_in == 0
     }
 
     pub fn part_dry_mass(&self, part: PartId) -> f64 {
@@ -186,6 +215,11 @@ impl Network {
         let id = self.links.insert(Link { from, to });
         self.vessels[vessel].links.push(id);
         Some(id)
+    }
+
+    /// Each link, with the parts that it runs from and to.
+    pub fn links_of(&self, vessel: VesselId) -> impl Iterator<Item = (LinkId, PartId, PartId)> {
+        self.vessels[vessel].links.iter().map(|&id| (id, self.links[id].from, self.links[id].to))
     }
 
     pub fn has_link(&self, id: LinkId) -> bool {
@@ -276,7 +310,7 @@ impl Network {
     }
 
     pub(crate) fn unpool(&mut self, vessel: VesselId, resource: ResourceId) {
-        self.vessels[vessel].plan = None;
+        self.vessels[vessel].replan();
         self.vessels[vessel].stock_mut(resource).unpool(&mut self.tanks);
     }
 

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use crate::pool::Pool;
-use crate::share::Sharing;
+use crate::gauge::{Gauge, Standing};
+use crate::pool::{Pool, lesser};
+use crate::roster::{Outlet, Roster};
 use crate::stock::Stock;
-use crate::{FlowMode, Network, PartId, ProcessId, ResourceId, Side, Stream, VesselId};
+use crate::way::Way;
+use crate::{MAX_QUANTITY, Network, ResourceId, Side, VesselId};
 
 /// A pool that the rates depend on.
 #[derive(Clone)]
@@ -20,267 +20,238 @@ pub(crate) struct Watched {
     pub shares_tier: bool,
     /// What the rates assume of it.
     pub state: [f64; 4],
+    cells: Range<usize>,
 }
 
 impl Watched {
+    #[inline]
     pub fn state_of(&self, pool: &Pool) -> [f64; 4] {
         if self.shares_tier {
             return pool.census();
         }
         // Alone in its tier, it acts as one big tank.
-        let mut census = [0.0; 4];
         let spent = Side::BOTH.map(|side| pool.movers(side) == 0.0);
-        census.iter_mut().zip(SPENT).for_each(|(count, kind)| *count = f64::from(kind == spent));
-        census
+        SPENT.map(|kind| f64::from(kind == spent))
     }
 }
 
 /// For each kind of tank in a census: whether it is spent for pulls, and for pushes.
 const SPENT: [[bool; 2]; 4] = [[true, false], [false, true], [false, false], [true, true]];
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Plan {
+    pub roster: Roster,
+    /// False once all but the roster is out of date.
+    pub holds: bool,
     pub watched: Vec<Watched>,
-    /// The stalled processes, each with the level that it would run at.
-    pub stalled: Vec<(ProcessId, f64)>,
+    pub gauges: Vec<Gauge>,
     pub thrust: f64,
     /// Seconds run on this plan.
     pub age: f64,
 }
 
-/// A process that wants to run, at its own level times its leader's.
-struct Wanted {
-    id: ProcessId,
-    level: f64,
-    leader: Option<usize>,
-}
-
-/// Tells the routes of one stock apart: by place, or by the single pool that one leads to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Way {
-    Route(usize),
-    Own(Option<u32>),
-}
-
 impl Network {
-    pub(crate) fn make_plan(&mut self, vessel: VesselId) -> Plan {
-        let wanted = self.wanted(vessel);
-        self.prepare_routes(vessel, &wanted);
-        for job in &wanted {
-            let covered = self.processes[job.id].stalled && self.covers_a_second(job.id, job.level);
-            self.processes[job.id].stalled &= !covered;
+    pub(crate) fn make_plan(&mut self, vessel: VesselId) {
+        let mut plan = self.vessels[vessel].plan.take().unwrap_or_else(|| {
+            let roster = self.make_roster(vessel);
+            let watched = Vec::with_capacity(roster.outlets.len());
+            Box::new(Plan { roster, holds: true, watched, gauges: vec![], thrust: 0.0, age: 0.0 })
+        });
+        (plan.holds, plan.age) = (true, 0.0);
+        plan.gauges.clear();
+        self.set_levels(&mut plan);
+        self.load_taps(&mut plan.roster);
+        self.watch_pools(vessel, &mut plan);
+        let at_marks = self.state_cells(vessel, &mut plan);
+        plan.roster.sharing.solve();
+        while self.hand_out(&mut plan) {
+            self.load_taps(&mut plan.roster);
+            plan.roster.sharing.solve();
         }
-        let (mut sharing, mut watched, cells) = self.pose(vessel, &wanted);
-        loop {
-            sharing.solve();
-            let mut failing = Vec::new();
-            for (index, job) in wanted.iter().enumerate() {
-                let process = &mut self.processes[job.id];
-                process.achieved = sharing.fraction(index);
-                process.pace = process.achieved * job.level;
-                if !process.stalled && process.achieved < process.recipe.min_achieved - 1e-12 {
-                    process.stalled = true;
-                    failing.extend((process.achieved > 0.0).then_some(index));
-                }
-            }
-            if failing.is_empty() {
-                break;
-            }
-            failing.into_iter().for_each(|job| sharing.stop(job));
-        }
-        let rates = sharing.net_rates();
-        watched
-            .iter_mut()
-            .zip(cells)
-            .for_each(|(pool, cells)| pool.rate = rates[cells].iter().sum());
-        let processes = wanted.iter().map(|job| (job, &self.processes[job.id]));
-        let stalled = processes.clone().filter(|(_, process)| process.stalled);
-        Plan {
-            watched,
-            stalled: stalled.map(|(job, _)| (job.id, job.level)).collect(),
-            thrust: processes.fold(0.0, |sum, (_, process)| sum + process.thrust * process.pace),
-            age: 0.0,
-        }
+        self.find_rates(&mut plan, &at_marks);
+        self.vessels[vessel].plan = Some(plan);
     }
 
-    /// Lists the processes that want to run, and puts the others to rest.
-    fn wanted(&mut self, vessel: VesselId) -> Vec<Wanted> {
-        let mut wanted: Vec<Wanted> = Vec::new();
-        let mut places: FxHashMap<ProcessId, usize> = FxHashMap::default();
-        for &id in &self.vessels[vessel].processes {
+    /// Works out the level that each process wants, and restarts those that have waited enough.
+    fn set_levels(&mut self, Plan { roster: Roster { members, .. }, gauges, .. }: &mut Plan) {
+        for index in 0..members.len() {
+            let (id, leader) = (members[index].id, members[index].leader);
             let process = &mut self.processes[id];
-            let leader = process.recipe.follows.map(|leader| places.get(&leader).copied());
-            let lead = leader.map_or(1.0, |place| place.map_or(0.0, |place| wanted[place].level));
-            let level = (process.level * lead).min(crate::MAX_QUANTITY);
-            if level > 0.0 {
-                places.insert(id, wanted.len());
-                wanted.push(Wanted { id, level, leader: leader.flatten() });
-            } else {
-                (process.achieved, process.pace, process.stalled) = (0.0, 0.0, false);
+            let mut level = process.level;
+            if process.recipe.follows.is_some() {
+                level *= leader.map_or(0.0, |leader| members[leader].level);
             }
-        }
-        wanted
-    }
-
-    /// Pools the stocks, and finds the route of every stream.
-    fn prepare_routes(&mut self, vessel: VesselId, wanted: &[Wanted]) {
-        let streams_of = |job: &Wanted| {
-            let process = &self.processes[job.id];
-            process
-                .recipe
-                .streams
-                .iter()
-                .map(|&stream| (process.part, stream, process.thrust > 0.0))
-        };
-        let streams: Vec<(PartId, Stream, bool)> = wanted.iter().flat_map(streams_of).collect();
-        for &(part, Stream { resource, mode, .. }, thrusts) in &streams {
-            self.refine(part, resource, mode);
-            let grain = &mut self.vessels[vessel].stock_mut(resource).grain;
-            if thrusts && !std::mem::replace(&mut grain.by_leaving, true) {
-                self.unpool(vessel, resource);
-            }
-        }
-        for &(part, Stream { resource, mode, .. }, _) in &streams {
-            self.pooled(vessel, resource);
-            if mode != FlowMode::NoFlow {
-                self.route(part, resource, mode);
-            }
-        }
-    }
-
-    /// States the problem in terms of cells. Also returns the pools, and each pool's cells.
-    fn pose(
-        &mut self,
-        vessel: VesselId,
-        wanted: &[Wanted],
-    ) -> (Sharing, Vec<Watched>, Vec<Range<usize>>) {
-        let mut watched: Vec<Watched> = Vec::new();
-        let mut watched_places = FxHashMap::default();
-        let mut channels: Vec<(Side, Vec<Vec<usize>>)> = Vec::new();
-        let mut channel_places = FxHashMap::default();
-        let mut taps = Vec::new();
-        for (index, job) in wanted.iter().enumerate() {
-            let process = &self.processes[job.id];
-            for stream in process.recipe.streams.iter().filter(|s| s.rate > 0.0 && !process.stalled)
+            process.stalled &= level > 0.0;
+            let stalled = process.stalled;
+            if level > 0.0
+                && process.recipe.taper.is_some()
+                && let Some((factor, gauge)) = self.taper(id)
             {
-                let Stream { resource, side, .. } = *stream;
-                let way = self.way(process.part, stream);
-                let channel = *channel_places.entry((resource, side, way)).or_insert_with(|| {
-                    let tiers = live_tiers(self.vessels[vessel].stock_mut(resource), way, side);
-                    let mut watch = |pool: u32, shares_tier: bool| {
-                        let place = *watched_places.entry((resource, pool)).or_insert_with(|| {
-                            watched.push(Watched {
-                                resource,
-                                pool,
-                                rate: 0.0,
-                                shares_tier,
-                                state: [0.0; 4],
-                            });
-                            watched.len() - 1
-                        });
-                        watched[place].shares_tier |= shares_tier;
-                        place
-                    };
-                    let places =
-                        |tier: &Vec<u32>| tier.iter().map(|&p| watch(p, tier.len() > 1)).collect();
-                    channels.push((side, tiers.iter().map(places).collect()));
-                    channels.len() - 1
-                });
-                taps.push((index, channel, stream.rate * job.level, !stream.dump));
+                level *= factor;
+                gauges.push(gauge);
+            }
+            members[index].level = lesser(level, MAX_QUANTITY);
+            if stalled {
+                let shortage = self.first_shortage(id, members[index].level);
+                self.processes[id].stalled = shortage.is_some();
+                gauges.extend(shortage);
             }
         }
+    }
 
-        let mut sharing = Sharing::default();
-        let mut cells: Vec<Range<usize>> = Vec::new();
-        for pool in &mut watched {
-            let stock = self.vessels[vessel].stock_mut(pool.resource);
-            pool.state = pool.state_of(&stock.pools[pool.pool as usize]);
-            let start = cells.last().map_or(0, |range| range.end);
+    /// Adds up what the members of each job ask.
+    fn load_taps(&self, Roster { members, rates, sharing, .. }: &mut Roster) {
+        sharing.clear_jobs();
+        for index in 0..members.len() {
+            let led = members[index].leader.is_none_or(|leader| members[leader].asks);
+            let member = &mut members[index];
+            member.asks = led && member.level > 0.0 && !self.processes[member.id].stalled;
+            if member.asks {
+                let job = &mut sharing.jobs[member.job];
+                job.runs = true;
+                let taps = sharing.taps[job.taps.clone()].iter_mut();
+                taps.zip(&rates[member.rates.clone()])
+                    .for_each(|(tap, rate)| tap.rate += rate * member.level);
+            }
+        }
+    }
+
+    /// Follows each channel in use down to the first tier that has something of its own to serve.
+    fn watch_pools(&mut self, vessel: VesselId, plan: &mut Plan) {
+        let Plan { roster: Roster { outlets, sharing, .. }, watched, .. } = plan;
+        watched.clear();
+        outlets.iter_mut().for_each(|outlet| (outlet.way, outlet.depth) = (None, 0));
+        for tap in sharing.taps.iter().filter(|tap| sharing.jobs[tap.job].runs) {
+            let outlet = &mut outlets[tap.channel];
+            if outlet.way.is_some() {
+                continue;
+            }
+            let way = outlet.way.insert(self.way(outlet.part, &outlet.stream));
+            let stock = self.vessels[vessel].stock_mut(way.resource);
+            let mut live = outlet.is_gate;
+            while !live && outlet.depth < way.tiers.len() {
+                let tier = way.tiers.start + outlet.depth;
+                let count = way.tier(stock, tier).len();
+                for index in 0..count {
+                    let pool = way.tier(stock, tier)[index];
+                    watch(watched, stock, way.resource, pool).shares_tier |= count > 1;
+                    live |= stock.pools[pool as usize].movers(way.side) > 0.0;
+                }
+                outlet.depth += 1;
+            }
+        }
+    }
+
+    /// States the problem in terms of cells. Returns each gate at its mark, with its gauge.
+    fn state_cells(&self, vessel: VesselId, plan: &mut Plan) -> Vec<(usize, usize)> {
+        let Plan { roster: Roster { outlets, sharing, .. }, watched, gauges, .. } = plan;
+        sharing.clear_cells();
+        for pool in watched.iter_mut() {
+            pool.state = pool.state_of(self.pool_of(vessel, pool));
+            let start = sharing.cell_count();
             let kinds = pool.state.into_iter().zip(SPENT).filter(|&(tanks, _)| tanks > 0.0);
-            cells.push(
-                start..kinds.fold(start, |_, (tanks, spent)| sharing.add_cell(tanks, spent) + 1),
-            );
+            kinds.for_each(|(tanks, spent)| _ = sharing.add_cell(tanks, spent));
+            pool.cells = start..sharing.cell_count();
         }
-        for (side, tiers) in channels {
-            let cells_of =
-                |tier: Vec<usize>| tier.into_iter().flat_map(|pool| cells[pool].clone()).collect();
-            sharing.add_channel(side, tiers.into_iter().map(cells_of).collect());
-        }
-        for job in wanted {
-            let index = sharing.add_job(job.leader);
-            if self.processes[job.id].stalled {
-                sharing.stop(index);
+        let mut at_marks = Vec::new();
+        for (channel, outlet) in outlets.iter().enumerate() {
+            let Outlet { way: Some(way), depth, is_gate, stream, .. } = outlet else { continue };
+            let stock = self.stock_of(way);
+            for tier in way.tiers.clone().take(*depth) {
+                let places = way.tier(stock, tier).iter().map(|&p| stock.pools[p as usize].place);
+                sharing.add_tier(channel, places.flat_map(|place| watched[place].cells.clone()));
+            }
+            if *is_gate {
+                let (standing, gauge) = self.standing(way, stream.reserve);
+                let cell = match standing {
+                    Standing::Short => None,
+                    Standing::Clear => Some(sharing.add_cell(1.0, [false; 2])),
+                    Standing::AtMark => {
+                        at_marks.push((channel, gauges.len()));
+                        let pools = self.watched_along(watched, way);
+                        Some(sharing.add_gate(way.side, pools.flat_map(|pool| pool.cells.clone())))
+                    }
+                };
+                sharing.add_tier(channel, cell.into_iter());
+                gauges.push(gauge);
             }
         }
-        for (job, channel, rate, essential) in taps {
-            sharing.add_tap(job, channel, rate, essential);
+        at_marks
+    }
+
+    /// Gives each process its job's fraction. True if one stalled that had taken a share.
+    fn hand_out(&mut self, plan: &mut Plan) -> bool {
+        let (mut freed, mut last) = (false, (usize::MAX, 0.0));
+        plan.thrust = 0.0;
+        for member in &plan.roster.members {
+            if member.asks && member.job != last.0 {
+                last = (member.job, plan.roster.sharing.fraction(member.job));
+            }
+            let process = &mut self.processes[member.id];
+            process.achieved = if member.asks { last.1 } else { 0.0 };
+            process.pace = process.achieved * member.level;
+            plan.thrust += process.thrust * process.pace;
+            let fails = process.achieved < process.recipe.min_achieved - 1e-12;
+            if fails && member.level > 0.0 && !std::mem::replace(&mut process.stalled, true) {
+                freed |= process.achieved > 0.0;
+                plan.gauges.extend(self.first_shortage(member.id, member.level));
+            }
         }
-        (sharing, watched, cells)
+        freed
     }
 
-    /// The stream's route must have been prepared.
-    fn way(&self, part: PartId, stream: &Stream) -> Way {
-        if stream.mode == FlowMode::NoFlow {
-            let own = self.tank_on(part, stream.resource).map(|id| &self.tanks[id]);
-            let open = own.filter(|placed| placed.tank.open_direction().allows(stream.side));
-            return Way::Own(open.map(|placed| placed.seat.0));
+    fn find_rates(&self, plan: &mut Plan, at_marks: &[(usize, usize)]) {
+        let Plan { roster: Roster { sharing, .. }, watched, gauges, .. } = plan;
+        sharing.tally();
+        for pool in watched.iter_mut() {
+            pool.rate = pool.cells.clone().map(|cell| sharing.net_rate(cell)).sum();
         }
-        let stock = self.vessels[self.vessel_of(part)].stock(stream.resource);
-        let route = stock.and_then(|stock| stock.known_route(self.parts[part].zone, stream.mode));
-        route.map_or(Way::Own(None), Way::Route)
+        for gauge in gauges.iter_mut() {
+            let filling: f64 = self.watched_along(watched, &gauge.way).map(|pool| pool.rate).sum();
+            gauge.rate = -gauge.way.side.sign() * filling;
+        }
+        // Staying at a mark is no event, and nor is moving off it: the plan foresaw both.
+        for &(channel, gauge) in at_marks {
+            match (&mut gauges[gauge], sharing.limit(channel)) {
+                (gauge, 1.0) if gauge.rate > 0.0 => gauge.high = f64::INFINITY,
+                (gauge, 0.0) if gauge.rate < 0.0 => gauge.low = f64::NEG_INFINITY,
+                (gauge, _) => gauge.rate = 0.0,
+            }
+        }
     }
 
-    /// Every pool that a stream of a running or stalled process reaches.
-    pub(crate) fn pools_in_reach(
-        &self,
-        part: PartId,
-        stream: &Stream,
-    ) -> impl Iterator<Item = (&Stock, usize)> {
-        let (way, side) = (self.way(part, stream), stream.side);
-        let stock = self.vessels[self.vessel_of(part)].stock(stream.resource);
-        stock.filter(|stock| stock.pooled).into_iter().flat_map(move |stock| {
-            let (own, routed) = match way {
-                Way::Own(pool) => (pool, &[][..]),
-                Way::Route(route) => (None, stock.routes[route][side as usize].pools()),
-            };
-            own.into_iter().chain(routed.iter().copied()).map(move |pool| (stock, pool as usize))
-        })
-    }
-
-    /// The stock, or the room, that a stream reaches.
-    pub(crate) fn supply(&self, part: PartId, stream: &Stream) -> f64 {
-        let pools = self.pools_in_reach(part, stream);
-        pools.map(|(stock, pool)| stock.pools[pool].supply(stream.side)).sum()
-    }
-
-    pub(crate) fn covers_a_second(&self, id: ProcessId, level: f64) -> bool {
-        let process = &self.processes[id];
-        let mut essential = process.recipe.streams.iter().filter(|stream| !stream.dump);
-        essential
-            .all(|stream| self.supply(process.part, stream) >= stream.rate * level * (1.0 - 1e-11))
+    fn watched_along<'a>(
+        &'a self,
+        watched: &'a [Watched],
+        way: &'a Way,
+    ) -> impl Iterator<Item = &'a Watched> {
+        let stock = self.stock_of(way);
+        let find = move |&pool: &u32| Some(&watched[place_of(watched, stock, way.resource, pool)?]);
+        way.pools(stock).iter().filter_map(find)
     }
 }
 
-/// The tiers of a way, down to the first that has something of its own to serve.
-fn live_tiers(stock: &mut Stock, way: Way, side: Side) -> Vec<Vec<u32>> {
-    let mut tiers: Vec<Vec<u32>> = Vec::new();
-    loop {
-        let tier = match way {
-            Way::Own(pool) => pool.filter(|_| tiers.is_empty()).map(|pool| vec![pool]),
-            Way::Route(route) => {
-                stock.routes[route][side as usize].tier(tiers.len()).map(Vec::from)
-            }
-        };
-        let Some(tier) = tier else { return tiers };
-        let mut live = false;
-        for &pool in &tier {
-            let pool = &mut stock.pools[pool as usize];
-            Side::BOTH.into_iter().for_each(|side| pool.admit_arrivals(side));
-            live |= pool.movers(side) > 0.0;
-        }
-        tiers.push(tier);
-        if live {
-            return tiers;
-        }
-    }
+/// A pool's `place` may be left over from an earlier plan.
+#[inline]
+fn place_of(watched: &[Watched], stock: &Stock, resource: ResourceId, pool: u32) -> Option<usize> {
+    let place = stock.pools[pool as usize].place;
+    watched.get(place).filter(|it| (it.resource, it.pool) == (resource, pool)).map(|_| place)
+}
+
+#[inline]
+fn watch<'a>(
+    watched: &'a mut Vec<Watched>,
+    stock: &mut Stock,
+    resource: ResourceId,
+    pool: u32,
+) -> &'a mut Watched {
+    let place = place_of(watched, stock, resource, pool).unwrap_or_else(|| {
+        let (rate, state, cells) = (0.0, [0.0; 4], 0..0);
+        watched.push(Watched { resource, pool, rate, shares_tier: false, state, cells });
+        let pool = &mut stock.pools[pool as usize];
+        Side::BOTH.into_iter().for_each(|side| pool.admit_arrivals(side));
+        pool.place = watched.len() - 1;
+        pool.place
+    });
+    &mut watched[place]
 }

@@ -85,8 +85,10 @@ pub(crate) struct Pool {
     seats: Vec<Seat>,
     /// By band, then side: the sum of its tanks' marks.
     mark_sums: [[f64; 2]; 4],
-    /// By band, then side. Made when a tank first arrives, and dropped when an amount is set.
+    /// By band, then side. Made when a tank arrives ahead of others, and dropped when an amount is set.
     queues: Option<Box<[[BinaryHeap<Queued>; 2]; 3]>>,
+    /// Its place among the pools that the plan watches, if it is one of them.
+    pub place: usize,
 }
 
 impl Pool {
@@ -95,7 +97,8 @@ impl Pool {
         let seat =
             |(tank, amount, capacity)| Seat { tank, capacity, band: FREE, amount, since: 0.0 };
         let seats = tanks.map(seat).collect();
-        let mut pool = Pool { bands: [VACANT; 4], seats, mark_sums: [[0.0; 2]; 4], queues: None };
+        let (bands, mark_sums) = ([VACANT; 4], [[0.0; 2]; 4]);
+        let mut pool = Pool { bands, seats, mark_sums, queues: None, place: 0 };
         (0..pool.seats.len()).for_each(|index| pool.sit(index));
         pool
     }
@@ -206,8 +209,12 @@ impl Pool {
         }
         self.bands = [VACANT; 4];
         self.mark_sums = [[0.0; 2]; 4];
-        let queues = self.queues.get_or_insert_default();
-        queues.iter_mut().flatten().for_each(BinaryHeap::clear);
+        let all_arrived = |side| self.seats.iter().all(|seat| seat.amount == bound(seat, side));
+        if Side::BOTH.into_iter().any(all_arrived) {
+            self.queues = None;
+        } else {
+            self.queues.get_or_insert_default().iter_mut().flatten().for_each(BinaryHeap::clear);
+        }
         (0..self.seats.len()).for_each(|index| self.sit(index));
     }
 
@@ -257,7 +264,7 @@ fn bound(seat: &Seat, side: Side) -> f64 {
 
 /// `f64::min` without its care for NaN, which costs time on every request.
 #[inline]
-fn lesser(a: f64, b: f64) -> f64 {
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 

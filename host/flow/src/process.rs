@@ -1,5 +1,9 @@
 //! Standing recipes, and what can be asked of them.
 
+use std::rc::Rc;
+
+use crate::network::Vessel;
+use crate::way::Way;
 use crate::{FlowError, FlowMode, Network, PartId, ResourceId, Side, VesselId, quantity};
 
 slotmap::new_key_type! { pub struct ProcessId; }
@@ -14,6 +18,8 @@ pub struct Stream {
     pub mode: FlowMode,
     /// Whether an output that finds no room is thrown away, and does not hold the process back.
     pub dump: bool,
+    /// The share of the capacity in reach that an input leaves full, or an undumped output empty.
+    pub reserve: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +29,8 @@ pub struct Recipe {
     pub min_achieved: f64,
     /// An earlier process of the same vessel, whose level and fraction scale this one.
     pub follows: Option<ProcessId>,
+    /// Scales the level by how full the tanks of its first input are, in equal steps from empty.
+    pub taper: Option<Rc<[f64]>>,
 }
 
 #[derive(Clone)]
@@ -36,6 +44,15 @@ pub(crate) struct Process {
     /// The level at which it really runs.
     pub pace: f64,
     pub stalled: bool,
+    /// The step of its taper that it is on.
+    pub step: usize,
+}
+
+impl Stream {
+    /// A stream that is not dumped and leaves no reserve.
+    pub fn new(resource: ResourceId, side: Side, rate: f64, mode: FlowMode) -> Stream {
+        Stream { resource, side, rate, mode, dump: false, reserve: 0.0 }
+    }
 }
 
 impl Network {
@@ -50,9 +67,10 @@ impl Network {
             achieved: 0.0,
             pace: 0.0,
             stalled: false,
+            step: 0,
         };
         let id = self.processes.insert(process);
-        self.replan(id);
+        self.drop_plan(id);
         self.vessels[self.parts[part].vessel].processes.push(id);
         Ok(id)
     }
@@ -81,7 +99,7 @@ impl Network {
         check(&streams)?;
         if self.processes[id].recipe.streams != streams {
             self.processes[id].recipe.streams = streams;
-            self.replan(id);
+            self.drop_plan(id);
         }
         Ok(())
     }
@@ -91,8 +109,13 @@ impl Network {
         let wanted = (quantity("level", level)?, quantity("thrust", thrust)?);
         let process = &mut self.processes[id];
         if (process.level, process.thrust) != wanted {
+            let vessel = &mut self.vessels[self.parts[process.part].vessel];
+            vessel.replan();
+            // An engine's tanks are pooled more finely.
+            if process.thrust == 0.0 && thrust > 0.0 {
+                vessel.plan = None;
+            }
             (process.level, process.thrust) = wanted;
-            self.replan(id);
         }
         Ok(())
     }
@@ -111,26 +134,34 @@ impl Network {
         process.thrust * process.pace
     }
 
-    /// The resources of which a process has less than a second's worth in reach, or room for.
-    pub fn shortages(&mut self, id: ProcessId) -> Vec<ResourceId> {
+    /// The level at which it really runs: what is asked of it, times what the supply allows.
+    pub fn pace(&mut self, id: ProcessId) -> f64 {
+        self.settled(id).pace
+    }
+
+    /// The streams for which a process has less than a second's worth in reach, or room for.
+    pub fn shortages(&mut self, id: ProcessId) -> Vec<Stream> {
         let Process { part, level, recipe, .. } = self.settled(id).clone();
-        let streams = recipe.streams.iter().filter(|stream| !stream.dump);
-        let short = streams.filter(|stream| self.supply(part, stream) < stream.rate * level);
-        short.map(|stream| stream.resource).collect()
+        let mut streams = recipe.streams;
+        streams.retain(|stream| self.shortage(part, stream, level).is_some());
+        streams
     }
 
     /// Whether a burning engine is on a leaving part, or can reach propellant in one.
     pub fn thrust_needs_leaving_parts(&mut self, vessel: VesselId) -> bool {
         self.settle(vessel);
-        let processes = self.vessels[vessel].processes.iter().map(|&id| &self.processes[id]);
-        processes.filter(|process| process.thrust * process.pace > 0.0).any(|engine| {
-            let inputs =
-                engine.recipe.streams.iter().filter(|s| s.side == Side::Pull && s.rate > 0.0);
-            let mut reached = inputs.flat_map(|stream| self.pools_in_reach(engine.part, stream));
-            self.parts[engine.part].leaving
-                || reached.any(|(stock, pool)| {
-                    stock.keys[pool].leaving && stock.pools[pool].movers(Side::Pull) > 0.0
-                })
+        let Vessel { plan: Some(plan), turn, .. } = &self.vessels[vessel] else { return false };
+        let leaves = |way: &Way| {
+            let stock = self.stock_of(way);
+            way.pools(stock).iter().map(|&pool| pool as usize).any(|pool| {
+                stock.keys[pool].leaves_in == *turn && stock.pools[pool].movers(Side::Pull) > 0.0
+            })
+        };
+        plan.roster.members.iter().any(|member| {
+            let engine = &self.processes[member.id];
+            let mut inputs = plan.roster.ways_of(member).filter(|way| way.side == Side::Pull);
+            engine.thrust * engine.pace > 0.0
+                && (self.parts[engine.part].leaves_in == *turn || inputs.any(leaves))
         })
     }
 
@@ -139,7 +170,7 @@ impl Network {
         &self.processes[id]
     }
 
-    fn replan(&mut self, id: ProcessId) {
+    fn drop_plan(&mut self, id: ProcessId) {
         self.vessels[self.parts[self.processes[id].part].vessel].plan = None;
     }
 }

@@ -1,5 +1,5 @@
 use crate::network::Vessel;
-use crate::{FlowError, FlowMode, Network, PartId, ResourceId, Side, Tank, finite};
+use crate::{FlowError, FlowMode, Network, PartId, ResourceId, Side, Stream, Tank, TankId, finite};
 
 /// A shortfall of this fraction is rounding, and the request counts as met.
 const SHORTFALL: f64 = 1e-12;
@@ -33,6 +33,27 @@ impl Network {
         Ok(answer(side, units, moved))
     }
 
+    /// What a pull could take, or a push could give.
+    pub fn reachable(
+        &mut self,
+        part: PartId,
+        resource: ResourceId,
+        side: Side,
+        mode: FlowMode,
+    ) -> f64 {
+        if mode == FlowMode::NoFlow {
+            return self.own_tank(part, resource, side).map_or(0.0, |(_, tank)| tank.supply(side));
+        }
+        let way = self.way(part, &Stream::new(resource, side, 0.0, mode));
+        // An empty sum is -0.
+        self.supply(&way, side) + 0.0
+    }
+
+    fn own_tank(&self, part: PartId, resource: ResourceId, side: Side) -> Option<(TankId, Tank)> {
+        let own = self.tank_on(part, resource).map(|id| (id, self.tank(id)));
+        own.filter(|(_, tank)| tank.open_direction().allows(side))
+    }
+
     fn request_own(
         &mut self,
         part: PartId,
@@ -40,14 +61,10 @@ impl Network {
         side: Side,
         units: f64,
     ) -> Result<f64, FlowError> {
-        let own = self.tank_on(part, resource).map(|id| (id, self.tank(id)));
-        let Some((id, tank)) = own.filter(|(_, tank)| tank.open_direction().allows(side)) else {
-            return Ok(0.0);
-        };
-        let supply = if side == Side::Pull { tank.amount } else { tank.capacity - tank.amount };
+        let Some((id, tank)) = self.own_tank(part, resource, side) else { return Ok(0.0) };
         let amount = (tank.amount + side.sign() * units).min(tank.capacity);
         self.set_tank(id, Tank { amount, ..tank })?;
-        Ok(answer(side, units, units.min(supply)))
+        Ok(answer(side, units, units.min(tank.supply(side))))
     }
 
     /// The place of a route in the vessel's stock. Not for `NoFlow`.

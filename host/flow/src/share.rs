@@ -6,145 +6,253 @@
 //! Each limit depends on the others, through what the jobs make and take, so the answer is the
 //! set of limits that reproduces itself.
 
+use std::ops::Range;
+
+use crate::lists::{Chains, Rows};
+use crate::pool::lesser;
 use crate::{Side, fixed_point};
 
 /// Flows this close, relative to their size, are equal.
 const BALANCED: f64 = 1e-12;
 
 /// Tanks that are alike: all empty, all full, both or neither.
-pub(crate) struct Cell {
+#[derive(Clone)]
+struct Cell {
     tanks: f64,
     /// By side: whether it has nothing of its own to serve.
     spent: [bool; 2],
     limit: [f64; 2],
-    /// By side: the channels that lead here.
-    channels: [Vec<usize>; 2],
+    /// By side: whether a channel leads here.
+    reached: [bool; 2],
+    /// By side: units per second, once solved.
+    flows: [f64; 2],
+    /// For a gate: the row of the cells whose total it holds.
+    guards: Option<usize>,
 }
 
 /// One side of a route, with all the jobs that use it.
+#[derive(Clone)]
 struct Channel {
     side: Side,
-    tiers: Vec<Vec<usize>>,
-    /// Each job with its rate at fraction 1.
-    taps: Vec<(usize, f64)>,
+    tiers: Range<usize>,
     /// The highest limit among its cells.
     limit: f64,
 }
 
-struct Job {
-    leader: Option<usize>,
-    followers: Vec<usize>,
-    /// Each channel, and whether the job stops when that gives out.
-    channels: Vec<(usize, bool)>,
-    runs: bool,
+/// A job's use of a channel.
+#[derive(Clone)]
+pub(crate) struct Tap {
+    pub job: usize,
+    pub channel: usize,
+    /// Whether the job stops when the channel gives out.
+    pub essential: bool,
+    /// Units per second at fraction 1.
+    pub rate: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone)]
+pub(crate) struct Job {
+    /// An earlier job.
+    pub leader: Option<usize>,
+    pub taps: Range<usize>,
+    pub runs: bool,
+}
+
+/// A range of fractions over which the same cells serve a channel.
+#[derive(Clone, Copy)]
+struct Stretch {
+    from: f64,
+    to: f64,
+    tier: usize,
+    /// The number of tanks in those cells.
+    tanks: f64,
+}
+
+/// The jobs and their channels last. The cells are stated anew for each plan.
+#[derive(Clone)]
 pub(crate) struct Sharing {
-    cells: Vec<Cell>,
+    pub jobs: Vec<Job>,
+    pub taps: Vec<Tap>,
     channels: Vec<Channel>,
-    jobs: Vec<Job>,
+    taps_by_channel: Chains,
+    cells: Vec<Cell>,
+    tiers: Rows,
+    /// By cell and side. Only made where flow may pass through a spent cell.
+    channels_by_cell: Chains,
 }
 
 impl Sharing {
+    pub fn new(jobs: Vec<Job>, taps: Vec<Tap>, sides: impl Iterator<Item = Side>) -> Sharing {
+        let channels: Vec<_> =
+            sides.map(|side| Channel { side, tiers: 0..0, limit: 0.0 }).collect();
+        let by_channel = taps.iter().enumerate().map(|(index, tap)| (tap.channel, index));
+        Sharing {
+            taps_by_channel: Chains::new(channels.len(), by_channel),
+            cells: Vec::with_capacity(channels.len()),
+            tiers: Rows::with_capacity(4 * channels.len()),
+            channels_by_cell: Chains::default(),
+            jobs,
+            taps,
+            channels,
+        }
+    }
+
+    /// Sets every job to rest, and every tap's rate to 0.
+    pub fn clear_jobs(&mut self) {
+        self.jobs.iter_mut().for_each(|job| job.runs = false);
+        self.taps.iter_mut().for_each(|tap| tap.rate = 0.0);
+    }
+
+    pub fn clear_cells(&mut self) {
+        self.cells.clear();
+        self.tiers.clear();
+        self.channels.iter_mut().for_each(|channel| channel.tiers = 0..0);
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
     pub fn add_cell(&mut self, tanks: f64, spent: [bool; 2]) -> usize {
-        self.cells.push(Cell { tanks, spent, limit: [1.0; 2], channels: Default::default() });
+        let (limit, flows) = (spent.map(|spent| f64::from(!spent)), [0.0; 2]);
+        self.cells.push(Cell { tanks, spent, limit, reached: [false; 2], flows, guards: None });
         self.cells.len() - 1
     }
 
-    pub fn add_channel(&mut self, side: Side, tiers: Vec<Vec<usize>>) -> usize {
-        let channel = self.channels.len();
-        tiers.iter().flatten().for_each(|&c| self.cells[c].channels[side as usize].push(channel));
-        self.channels.push(Channel { side, tiers, taps: vec![], limit: 0.0 });
-        channel
+    /// Adds a cell that serves one side just so much as keeps the total of other cells steady.
+    pub fn add_gate(&mut self, side: Side, guarded: impl Iterator<Item = usize>) -> usize {
+        guarded.for_each(|cell| self.tiers.push(cell as u32));
+        self.tiers.end_row();
+        let gate = self.add_cell(1.0, Side::BOTH.map(|other| other == side));
+        (self.cells[gate].guards, self.cells[gate].reached) =
+            (Some(self.tiers.len() - 1), [true; 2]);
+        gate
     }
 
-    /// A leader must be added before its followers.
-    pub fn add_job(&mut self, leader: Option<usize>) -> usize {
-        let job = self.jobs.len();
-        leader.into_iter().for_each(|leader| self.jobs[leader].followers.push(job));
-        self.jobs.push(Job { leader, followers: vec![], channels: vec![], runs: true });
-        job
-    }
-
-    pub fn add_tap(&mut self, job: usize, channel: usize, rate: f64, essential: bool) {
-        self.channels[channel].taps.push((job, rate));
-        self.jobs[job].channels.push((channel, essential));
-    }
-
-    /// Keeps a job from running in any later solution.
-    pub fn stop(&mut self, job: usize) {
-        self.jobs[job].runs = false;
+    /// A channel's tiers are added one straight after another.
+    #[inline]
+    pub fn add_tier(&mut self, channel: usize, cells: impl Iterator<Item = usize>) {
+        let Channel { side, tiers, .. } = &mut self.channels[channel];
+        cells.for_each(|cell| {
+            self.cells[cell].reached[*side as usize] = true;
+            self.tiers.push(cell as u32);
+        });
+        self.tiers.end_row();
+        *tiers = self.tiers.len() - tiers.len() - 1..self.tiers.len();
     }
 
     pub fn solve(&mut self) {
-        self.stop_unstarted();
+        let passes_flow = |cell: &Cell| cell.reached == [true; 2] && cell.spent != [false; 2];
+        if self.cells.iter().any(passes_flow) {
+            self.solve_contests();
+        } else {
+            (0..self.channels.len()).for_each(|channel| self.refresh(channel));
+        }
+    }
+
+    fn solve_contests(&mut self) {
+        let Sharing { channels, tiers, cells, .. } = self;
+        let pairs = channels.iter().enumerate().flat_map(|(index, channel)| {
+            let reached = tiers.joined(channel.tiers.clone()).iter();
+            reached.map(move |&cell| (2 * cell as usize + channel.side as usize, index))
+        });
+        self.channels_by_cell.refill(2 * cells.len(), pairs);
+        let followers = self.jobs.iter().enumerate().filter_map(|(i, job)| Some((job.leader?, i)));
+        let followers = Chains::new(self.jobs.len(), followers);
+        self.stop_unstarted(&followers);
         let mut contested = vec![false; self.cells.len()];
         for (cell, contested) in contested.iter_mut().enumerate() {
             for side in Side::BOTH {
-                let spent = self.cells[cell].spent[side as usize];
-                let fed = spent && self.has_running_job(cell, side.opposite());
+                let (spent, is_gate) = (self.cells[cell].spent[side as usize], self.is_gate(cell));
+                let fed = spent && (is_gate || self.has_running_job(cell, side.opposite()));
                 self.cells[cell].limit[side as usize] = f64::from(!spent || fed);
                 *contested |= fed && self.has_running_job(cell, side);
             }
         }
         (0..self.channels.len()).for_each(|channel| self.refresh(channel));
-        for group in self.coupled_groups(&contested) {
+        for group in self.coupled_groups(contested, &followers) {
             self.find_limits(&group);
         }
     }
 
+    #[inline]
     pub fn fraction(&self, job: usize) -> f64 {
         let chain = std::iter::successors(Some(job), |&job| self.jobs[job].leader);
-        chain.map(|job| &self.jobs[job]).fold(1.0, |fraction: f64, job| {
-            let essential = job.channels.iter().filter(|(_, essential)| *essential);
-            let limits = essential.map(|&(channel, _)| self.channels[channel].limit);
-            limits.fold(fraction.min(f64::from(job.runs)), f64::min)
+        chain.map(|job| &self.jobs[job]).fold(1.0, |fraction, job| {
+            let essential = self.taps[job.taps.clone()].iter().filter(|tap| tap.essential);
+            let limits = essential.map(|tap| self.channels[tap.channel].limit);
+            limits.fold(if job.runs { fraction } else { 0.0 }, lesser)
         })
     }
 
-    /// By cell: units per second into its tanks, less what leaves them.
-    pub fn net_rates(&self) -> Vec<f64> {
-        let mut flows = vec![[0.0; 2]; self.cells.len()];
-        for channel in &self.channels {
-            let side = channel.side as usize;
-            self.for_each_stretch(channel, |from, to, tier, tanks| {
-                let demand: f64 =
-                    self.demands(channel, from, to).map(|(end, r)| r * (end - from)).sum();
-                for &cell in tier.iter().filter(|&&cell| self.cells[cell].limit[side] > from) {
-                    flows[cell][side] += demand * (self.cells[cell].tanks / tanks);
+    pub fn limit(&self, channel: usize) -> f64 {
+        self.channels[channel].limit
+    }
+
+    /// Adds up what the solution sends into and out of each cell.
+    pub fn tally(&mut self) {
+        for channel in 0..self.channels.len() {
+            let side = self.channels[channel].side as usize;
+            let mut stretch = self.first_stretch(channel);
+            while let Some(Stretch { from, to, tier, tanks }) = stretch {
+                let demands = self.demands(channel, from, to);
+                let each = demands.map(|(end, rate)| rate * (end - from)).sum::<f64>() / tanks;
+                for &cell in self.tiers.row(tier) {
+                    let cell = &mut self.cells[cell as usize];
+                    cell.flows[side] +=
+                        if cell.limit[side] > from { each * cell.tanks } else { 0.0 };
                 }
-            });
+                stretch = self.stretch(channel, tier, to);
+            }
         }
-        let net = |(cell, [out, into]): (&Cell, [f64; 2])| {
-            // Rounding must not move a cell that limits a job off its bound.
-            let limiting =
-                (cell.limit[0] < 1.0 && out > 0.0) || (cell.limit[1] < 1.0 && into > 0.0);
-            let blocked = cell.spent[usize::from(into > out)];
-            let balanced = (into - out).abs() <= out * if limiting { 1e-9 } else { BALANCED };
-            if blocked || balanced { 0.0 } else { into - out }
-        };
-        self.cells.iter().zip(flows).map(net).collect()
+    }
+
+    /// Units per second into a cell's tanks, less what leaves them.
+    pub fn net_rate(&self, cell: usize) -> f64 {
+        let Cell { limit, spent, flows: [out, into], .. } = self.cells[cell];
+        // Rounding must not move a cell that limits a job off its bound.
+        let limiting = (limit[0] < 1.0 && out > 0.0) || (limit[1] < 1.0 && into > 0.0);
+        let blocked = spent[usize::from(into > out)];
+        let balanced = (into - out).abs() <= out * if limiting { 1e-9 } else { BALANCED };
+        if blocked || balanced { 0.0 } else { into - out }
+    }
+
+    fn is_gate(&self, cell: usize) -> bool {
+        self.cells[cell].guards.is_some()
+    }
+
+    fn cells_of(&self, channel: usize) -> impl Iterator<Item = usize> {
+        self.tiers.joined(self.channels[channel].tiers.clone()).iter().map(|&cell| cell as usize)
+    }
+
+    fn channels_to(&self, cell: usize, side: Side) -> impl Iterator<Item = usize> {
+        self.channels_by_cell.of(2 * cell + side as usize)
+    }
+
+    fn taps_on(&self, channel: usize) -> impl Iterator<Item = &Tap> {
+        self.taps_by_channel.of(channel).map(|tap| &self.taps[tap])
+    }
+
+    fn taps_of(&self, job: usize) -> &[Tap] {
+        &self.taps[self.jobs[job].taps.clone()]
     }
 
     fn has_running_job(&self, cell: usize, side: Side) -> bool {
-        let channels = self.cells[cell].channels[side as usize].iter();
-        channels
-            .flat_map(|&channel| &self.channels[channel].taps)
-            .any(|&(job, _)| self.jobs[job].runs)
+        let mut taps = self.channels_to(cell, side).flat_map(|channel| self.taps_on(channel));
+        taps.any(|tap| self.jobs[tap.job].runs)
     }
 
     /// Stops the jobs that only each other could start, so that an empty loop makes nothing.
-    fn stop_unstarted(&mut self) {
-        let is_open = |channel: &Channel| {
+    fn stop_unstarted(&mut self, followers: &Chains) {
+        let is_open = |channel: usize| {
             // An output may start on a cell of no capacity, or nothing could ever pass through one.
-            let serves = |[empty, full]: [bool; 2]| match channel.side {
+            let serves = |[empty, full]: [bool; 2]| match self.channels[channel].side {
                 Side::Pull => !empty,
                 Side::Push => !full || empty,
             };
-            channel.cells().any(|&cell| serves(self.cells[cell].spent))
+            self.cells_of(channel).any(|cell| serves(self.cells[cell].spent) || self.is_gate(cell))
         };
-        let mut open: Vec<bool> = self.channels.iter().map(is_open).collect();
+        let mut open: Vec<bool> = (0..self.channels.len()).map(is_open).collect();
         let mut started = vec![false; self.jobs.len()];
         let mut in_use = vec![false; self.channels.len()];
         let mut waiting: Vec<usize> = (0..self.jobs.len()).collect();
@@ -152,21 +260,20 @@ impl Sharing {
             let job = &self.jobs[index];
             let led = job.leader.is_none_or(|leader| started[leader]);
             let supplied =
-                job.channels.iter().all(|&(channel, essential)| open[channel] || !essential);
+                self.taps_of(index).iter().all(|tap| open[tap.channel] || !tap.essential);
             if started[index] || !(job.runs && led && supplied) {
                 continue;
             }
             started[index] = true;
-            waiting.extend(&job.followers);
-            for &(used, _) in &job.channels {
+            waiting.extend(followers.of(index));
+            for &Tap { channel: used, .. } in self.taps_of(index) {
                 if std::mem::replace(&mut in_use[used], true) {
                     continue;
                 }
-                let other_side = self.channels[used].side.opposite() as usize;
-                let cells = self.channels[used].cells();
-                for &channel in cells.flat_map(|&cell| &self.cells[cell].channels[other_side]) {
+                let other_side = self.channels[used].side.opposite();
+                for channel in self.cells_of(used).flat_map(|c| self.channels_to(c, other_side)) {
                     if !std::mem::replace(&mut open[channel], true) {
-                        waiting.extend(self.channels[channel].taps.iter().map(|&(job, _)| job));
+                        waiting.extend(self.taps_on(channel).map(|tap| tap.job));
                     }
                 }
             }
@@ -175,8 +282,7 @@ impl Sharing {
     }
 
     /// The contested cells, grouped by whether their limits bear on each other, neighbours first.
-    fn coupled_groups(&self, contested: &[bool]) -> Vec<Vec<usize>> {
-        let mut unplaced = contested.to_vec();
+    fn coupled_groups(&self, mut unplaced: Vec<bool>, followers: &Chains) -> Vec<Vec<usize>> {
         let mut seen_channels = vec![false; self.channels.len()];
         let mut seen_jobs = vec![false; self.jobs.len()];
         let mut groups = Vec::new();
@@ -187,23 +293,23 @@ impl Sharing {
             let (mut group, mut next) = (vec![first], 0);
             while let Some(&cell) = group.get(next) {
                 next += 1;
-                let channels = self.cells[cell].channels.iter().flatten();
-                let fresh = channels.filter(|&&c| !std::mem::replace(&mut seen_channels[c], true));
+                let channels = Side::BOTH.into_iter().flat_map(|side| self.channels_to(cell, side));
+                let fresh = channels.filter(|&c| !std::mem::replace(&mut seen_channels[c], true));
                 let mut jobs: Vec<usize> =
-                    fresh.flat_map(|&c| &self.channels[c].taps).map(|&(job, _)| job).collect();
-                while let Some(index) = jobs.pop() {
-                    if !std::mem::replace(&mut seen_jobs[index], true) {
-                        let job = &self.jobs[index];
-                        jobs.extend(job.leader.iter().chain(&job.followers));
-                        let cells =
-                            job.channels.iter().flat_map(|&(c, _)| self.channels[c].cells());
-                        group.extend(cells.filter(|&&cell| std::mem::take(&mut unplaced[cell])));
+                    fresh.flat_map(|c| self.taps_on(c)).map(|tap| tap.job).collect();
+                while let Some(job) = jobs.pop() {
+                    if !std::mem::replace(&mut seen_jobs[job], true) {
+                        jobs.extend(followers.of(job).chain(self.jobs[job].leader));
+                        let cells = self.taps_of(job).iter().flat_map(|t| self.cells_of(t.channel));
+                        group.extend(cells.filter(|&cell| std::mem::take(&mut unplaced[cell])));
                     }
                 }
             }
             groups.push(group);
         }
-        groups
+        // A gate feels flows that share no job with it.
+        let gated = groups.iter().flatten().any(|&cell| self.is_gate(cell));
+        if gated { vec![groups.concat()] } else { groups }
     }
 
     fn find_limits(&mut self, group: &[usize]) {
@@ -230,8 +336,8 @@ impl Sharing {
             if spent == [true; 2] && !only_lower {
                 self.set_limit(cell, [1.0; 2]);
             }
-            let offers = Side::BOTH
-                .map(|side| spent[side as usize].then(|| self.flow(cell, side.opposite())));
+            let offers =
+                Side::BOTH.map(|side| spent[side as usize].then(|| self.offer(cell, side)));
             self.set_limit(cell, [1.0; 2]);
             let limit = Side::BOTH.map(|side| {
                 let limit =
@@ -252,17 +358,30 @@ impl Sharing {
     fn set_limit(&mut self, cell: usize, limit: [f64; 2]) {
         for (side, limit) in limit.into_iter().enumerate() {
             if std::mem::replace(&mut self.cells[cell].limit[side], limit) != limit {
-                for index in 0..self.cells[cell].channels[side].len() {
-                    self.refresh(self.cells[cell].channels[side][index]);
+                for channel in self.channels_by_cell.of(2 * cell + side) {
+                    self.channels[channel].limit = self.highest_limit(channel);
                 }
             }
         }
     }
 
-    fn refresh(&mut self, index: usize) {
-        let channel = &self.channels[index];
-        let limits = channel.cells().map(|&cell| self.cells[cell].limit[channel.side as usize]);
-        self.channels[index].limit = limits.fold(0.0, f64::max);
+    fn refresh(&mut self, channel: usize) {
+        self.channels[channel].limit = self.highest_limit(channel);
+    }
+
+    fn highest_limit(&self, channel: usize) -> f64 {
+        let side = self.channels[channel].side as usize;
+        self.cells_of(channel).map(|cell| self.cells[cell].limit[side]).fold(0.0, f64::max)
+    }
+
+    /// What a spent cell has to hand on to one side.
+    fn offer(&self, cell: usize, side: Side) -> f64 {
+        let Some(row) = self.cells[cell].guards else { return self.flow(cell, side.opposite()) };
+        let guarded = self.tiers.row(row).iter().map(|&cell| cell as usize);
+        let total = |side| guarded.clone().map(|cell| self.flow(cell, side)).sum::<f64>();
+        let (returned, served) = (total(side.opposite()), total(side));
+        let offer = returned - served + self.flow(cell, side);
+        if offer > served * 1e-15 { offer } else { 0.0 }
     }
 
     fn flow(&self, cell: usize, side: Side) -> f64 {
@@ -290,49 +409,48 @@ impl Sharing {
 
     /// What the jobs ask of one cell: between two fractions, so many units per second per fraction.
     fn loads(&self, cell: usize, side: Side) -> Vec<(f64, f64, f64)> {
-        let Cell { tanks: own, limit, channels, .. } = &self.cells[cell];
+        let Cell { tanks: own, limit, .. } = self.cells[cell];
         let mut loads = Vec::new();
-        for channel in channels[side as usize].iter().map(|&channel| &self.channels[channel]) {
-            self.for_each_stretch(channel, |from, to, tier, tanks| {
-                if limit[side as usize] > from && tier.contains(&cell) {
+        for channel in self.channels_to(cell, side) {
+            let next = |last: &Stretch| self.stretch(channel, last.tier, last.to);
+            for Stretch { from, to, tier, tanks } in
+                std::iter::successors(self.first_stretch(channel), next)
+            {
+                if limit[side as usize] > from && self.tiers.row(tier).contains(&(cell as u32)) {
                     let demands = self.demands(channel, from, to);
                     loads.extend(demands.map(|(end, rate)| (from, end, rate * (own / tanks))));
                 }
-            });
+            }
         }
         loads
     }
 
     /// The taps that rise into a stretch: how far, and at what rate.
-    fn demands(&self, channel: &Channel, from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
-        let ends = channel.taps.iter().map(move |&(job, rate)| (self.fraction(job).min(to), rate));
+    #[inline]
+    fn demands(&self, channel: usize, from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
+        let ends = self.taps_on(channel).map(move |t| (lesser(self.fraction(t.job), to), t.rate));
         ends.filter(move |&(end, _)| end > from)
     }
 
-    /// Visits each stretch of fractions over which the same cells serve a channel, with their tier
-    /// and the number of their tanks.
-    fn for_each_stretch(&self, channel: &Channel, mut visit: impl FnMut(f64, f64, &[usize], f64)) {
-        let side = channel.side as usize;
-        let mut from = 0.0;
-        for tier in &channel.tiers {
-            loop {
-                let live =
-                    tier.iter().map(|&cell| &self.cells[cell]).filter(|c| c.limit[side] > from);
-                let (to, tanks) = live.fold((1.0, 0.0), |(to, tanks): (f64, f64), cell| {
-                    (to.min(cell.limit[side]), tanks + cell.tanks)
-                });
-                if tanks == 0.0 {
-                    break;
-                }
-                visit(from, to, tier, tanks);
-                from = to;
-            }
-        }
+    #[inline]
+    fn first_stretch(&self, channel: usize) -> Option<Stretch> {
+        self.stretch(channel, self.channels[channel].tiers.start, 0.0)
     }
-}
 
-impl Channel {
-    fn cells(&self) -> impl Iterator<Item = &usize> {
-        self.tiers.iter().flatten()
+    /// The stretch that begins at a fraction, in this tier or a later one.
+    #[inline]
+    fn stretch(&self, channel: usize, first_tier: usize, from: f64) -> Option<Stretch> {
+        let Channel { side, ref tiers, limit } = self.channels[channel];
+        if from >= limit {
+            return None;
+        }
+        (first_tier..tiers.end).find_map(|tier| {
+            let cells = self.tiers.row(tier).iter().map(|&cell| &self.cells[cell as usize]);
+            let live = cells.filter(|cell| cell.limit[side as usize] > from);
+            let (to, tanks) = live.fold((1.0, 0.0), |(to, tanks), cell| {
+                (lesser(to, cell.limit[side as usize]), tanks + cell.tanks)
+            });
+            (tanks > 0.0).then_some(Stretch { from, to, tier, tanks })
+        })
     }
 }

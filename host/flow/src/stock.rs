@@ -1,8 +1,10 @@
 //! One vessel's tanks of one resource: their pools, and the routes that lead to those.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
-use crate::network::{Part, PartId};
+use crate::lists::Rows;
+use crate::network::{NEVER, Part, PartId};
 use crate::pool::{Pool, spread};
 use crate::tank::{Placed, TankId};
 use crate::zones::Zones;
@@ -17,7 +19,7 @@ pub(crate) struct Grain {
     by_priority: bool,
     /// One part of each zone that has asked by crossfeed.
     askers: Vec<PartId>,
-    by_zone: bool,
+    pub by_zone: bool,
     /// Whether an engine draws on it, so that leaving parts must be seen to run dry.
     pub by_leaving: bool,
 }
@@ -27,31 +29,19 @@ pub(crate) struct PoolKey {
     /// Stands for the set of askers that reach the pool.
     class: u32,
     priority: i32,
-    direction: Direction,
-    pub leaving: bool,
+    pub direction: Direction,
+    pub leaves_in: u32,
     apart: Option<TankId>,
 }
 
 /// The pools that one side of a request reaches, in tiers that are served in turn.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Ladder {
-    pools: Vec<u32>,
-    tier_ends: Vec<u32>,
+    /// Rows of the stock's `tiers`.
+    pub tiers: Range<usize>,
     /// The tiers before this one were spent when the stock's `refills` was `seen_refills`.
     first_live: usize,
     seen_refills: u64,
-}
-
-impl Ladder {
-    pub fn pools(&self) -> &[u32] {
-        &self.pools
-    }
-
-    #[inline]
-    pub fn tier(&self, index: usize) -> Option<&[u32]> {
-        let start = index.checked_sub(1).map_or(0, |previous| self.tier_ends[previous]);
-        Some(&self.pools[start as usize..*self.tier_ends.get(index)? as usize])
-    }
 }
 
 #[derive(Clone, Default)]
@@ -64,6 +54,10 @@ pub(crate) struct Stock {
     pub keys: Vec<PoolKey>,
     class_of_zone: Vec<u32>,
     pub routes: Vec<[Ladder; 2]>,
+    /// The pools of each tier of each route.
+    pub tiers: Rows,
+    /// The pools of the route being worked out.
+    reached: Vec<u32>,
     /// Places in `routes`: the two vessel-wide ones, then one for each zone.
     known_routes: Vec<Option<u32>>,
     /// By side: counts the changes that may have given a spent pool something to serve.
@@ -72,7 +66,7 @@ pub(crate) struct Stock {
 
 impl Stock {
     /// Makes the grain fine enough for such a request. True if the pools no longer fit it.
-    pub fn refine(&mut self, parts: &Vec<Part>, asker: PartId, mode: FlowMode) -> bool {
+    pub fn refine(&mut self, parts: &[Part], asker: PartId, mode: FlowMode) -> bool {
         let grain = &mut self.grain;
         let by_priority = matches!(mode, FlowMode::StagePriority | FlowMode::Crossfeed);
         let mut refined = by_priority && !std::mem::replace(&mut grain.by_priority, true);
@@ -89,7 +83,7 @@ impl Stock {
         self.grain.askers.retain(stays);
     }
 
-    pub fn pool(&mut self, parts: &Vec<Part>, tanks: &mut Vec<Placed>, zones: &Zones) {
+    pub fn pool(&mut self, parts: &[Part], tanks: &mut [Placed], zones: &mut Zones) {
         self.class_of_zone = self.classes(parts, zones);
         let key_of = |&id: &TankId| {
             let (placed, grain) = (&tanks[id], &self.grain);
@@ -98,14 +92,20 @@ impl Stock {
                 class: self.class_of_zone[part.zone as usize],
                 priority: if grain.by_priority { part.priority } else { 0 },
                 direction: placed.tank.open_direction(),
-                leaving: grain.by_leaving && part.leaving,
+                leaves_in: if grain.by_leaving { part.leaves_in } else { NEVER },
                 apart: placed.apart.then_some(id),
             };
             (key, id)
         };
         let mut keyed: Vec<(PoolKey, TankId)> = self.tanks.iter().map(key_of).collect();
         keyed.sort();
-        for (pool, group) in keyed.chunk_by(|a, b| a.0 == b.0).enumerate() {
+        let groups = keyed.chunk_by(|a, b| a.0 == b.0);
+        let count = groups.clone().count();
+        self.pools.reserve(count);
+        self.keys.reserve(count);
+        self.routes.reserve(count);
+        self.tiers = Rows::with_capacity(4 * count);
+        for (pool, group) in groups.enumerate() {
             let members = group.iter().enumerate().map(|(seat, &(_, id))| {
                 tanks[id].seat = (pool as u32, seat as u32);
                 (id, tanks[id].tank.amount, tanks[id].tank.capacity)
@@ -117,7 +117,7 @@ impl Stock {
         self.pooled = true;
     }
 
-    fn classes(&self, parts: &Vec<Part>, zones: &Zones) -> Vec<u32> {
+    fn classes(&self, parts: &[Part], zones: &mut Zones) -> Vec<u32> {
         if self.grain.by_zone {
             return (0..zones.count() as u32).collect();
         }
@@ -129,15 +129,20 @@ impl Stock {
     }
 
     /// Hands the amounts back to the tanks, and forgets pools and routes.
-    pub fn unpool(&mut self, tanks: &mut Vec<Placed>) {
+    pub fn unpool(&mut self, tanks: &mut [Placed]) {
         for (id, amount) in self.pools.iter().flat_map(Pool::amounts) {
             tanks[id].tank.amount = amount;
         }
         self.pools.clear();
         self.keys.clear();
-        self.routes.clear();
-        self.known_routes.clear();
+        self.forget_routes();
         self.pooled = false;
+    }
+
+    pub fn forget_routes(&mut self) {
+        self.routes.clear();
+        self.tiers.clear();
+        self.known_routes.fill(None);
     }
 
     #[inline]
@@ -146,39 +151,41 @@ impl Stock {
     }
 
     /// Works out a route beyond the part itself. The stock must be pooled, finely enough.
-    pub fn add_route(&mut self, zones: &Zones, zone: u32, mode: FlowMode) -> usize {
-        let mut pools: Vec<u32> = if mode == FlowMode::Crossfeed {
-            let mut classes = zones.reach(zone);
-            classes.iter_mut().for_each(|zone| *zone = self.class_of_zone[*zone as usize]);
-            classes.sort_unstable();
-            classes.dedup();
-            let first_of = |class: u32| self.keys.partition_point(|key| key.class < class) as u32;
-            classes.iter().flat_map(|&class| first_of(class)..first_of(class + 1)).collect()
-        } else {
-            (0..self.pools.len() as u32).collect()
-        };
-        let by_priority = mode != FlowMode::AllVessel;
-        if by_priority {
-            pools.sort_by_key(|&pool| Reverse(self.keys[pool as usize].priority));
-        }
-        self.known_routes[route_slot(zone, mode)] = Some(self.routes.len() as u32);
-        self.routes.push(self.ladders(&pools, by_priority));
-        self.routes.len() - 1
-    }
-
-    pub fn ladders(&self, pools: &[u32], by_priority: bool) -> [Ladder; 2] {
-        let key = |pool: &u32| &self.keys[*pool as usize];
-        Side::BOTH.map(|side| {
-            let open = pools.iter().filter(|pool| key(pool).direction.allows(side));
-            let pools: Vec<u32> = open.copied().collect();
-            let tiers = pools.chunk_by(|a, b| !by_priority || key(a).priority == key(b).priority);
-            let running_total = |end: &mut u32, tier: &[u32]| {
-                *end += tier.len() as u32;
-                Some(*end)
+    pub fn add_route(&mut self, zones: &mut Zones, zone: u32, mode: FlowMode) -> usize {
+        let Stock { keys, reached, tiers, .. } = self;
+        reached.clear();
+        if mode == FlowMode::Crossfeed {
+            let found = zones.reach(zone).iter();
+            let mut add_class = |class: u32| {
+                let first = keys.partition_point(|key| key.class < class);
+                let count = keys[first..].iter().take_while(|key| key.class == class).count();
+                reached.extend(first as u32..(first + count) as u32);
             };
-            let tier_ends = tiers.scan(0, running_total).collect();
-            Ladder { pools, tier_ends, ..Ladder::default() }
-        })
+            // Far zones tend to have the high priorities, so this order leaves little to sort.
+            found.rev().for_each(|&zone| add_class(self.class_of_zone[zone as usize]));
+        } else {
+            reached.extend(0..keys.len() as u32);
+        }
+        let key = |pool: &u32| &keys[*pool as usize];
+        let rank = |pool: &u32| if mode == FlowMode::AllVessel { 0 } else { key(pool).priority };
+        reached.retain(|pool| key(pool).direction != Direction::None);
+        reached.sort_unstable_by_key(|pool| (Reverse(rank(pool)), *pool));
+        reached.dedup();
+        let mut ladder = |side: Side| {
+            let start = tiers.len();
+            for tier in reached.chunk_by(|a, b| rank(a) == rank(b)) {
+                let open = tier.iter().filter(|pool| key(pool).direction.allows(side));
+                open.for_each(|&pool| tiers.push(pool));
+                tiers.end_row();
+            }
+            Ladder { tiers: start..tiers.len(), first_live: start, seen_refills: 0 }
+        };
+        let pulls = ladder(Side::Pull);
+        let two_way = reached.iter().all(|pool| key(pool).direction == Direction::Both);
+        let pushes = if two_way { pulls.clone() } else { ladder(Side::Push) };
+        self.known_routes[route_slot(zone, mode)] = Some(self.routes.len() as u32);
+        self.routes.push([pulls, pushes]);
+        self.routes.len() - 1
     }
 
     /// Serves a request along a route, and returns what moved.
@@ -187,12 +194,13 @@ impl Stock {
         self.refills[side.opposite() as usize] += 1;
         let ladder = &mut self.routes[route][side as usize];
         if ladder.seen_refills != self.refills[side as usize] {
-            (ladder.first_live, ladder.seen_refills) = (0, self.refills[side as usize]);
+            ladder.first_live = ladder.tiers.start;
+            ladder.seen_refills = self.refills[side as usize];
         }
         let mut moved = 0.0;
-        while let Some(tier) = ladder.tier(ladder.first_live) {
+        while ladder.first_live < ladder.tiers.end {
             let wanted = units - moved;
-            let served = spread(&mut self.pools, tier, side, wanted);
+            let served = spread(&mut self.pools, self.tiers.row(ladder.first_live), side, wanted);
             if served >= wanted {
                 return units;
             }

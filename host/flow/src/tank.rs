@@ -22,6 +22,10 @@ impl Tank {
         if self.locked { Direction::None } else { self.direction }
     }
 
+    pub(crate) fn supply(&self, side: Side) -> f64 {
+        if side == Side::Pull { self.amount } else { self.capacity - self.amount }
+    }
+
     fn checked(self) -> Result<Tank, FlowError> {
         let capacity = quantity("capacity", self.capacity)?;
         Ok(Tank { amount: finite("amount", self.amount)?.clamp(0.0, capacity) + 0.0, ..self })
@@ -48,6 +52,8 @@ impl Network {
         let (id, vessel) = (TankId(self.tanks.len() as u32), self.vessel_of(part));
         self.tanks.push(Placed { tank: tank.checked()?, part, seat: (0, 0), apart: false });
         self.unpool(vessel, tank.resource);
+        // A process may have been waiting for a tank on its own part.
+        self.vessels[vessel].plan = None;
         self.parts[part].tanks.push((tank.resource, id));
         self.vessels[vessel].stock_mut(tank.resource).tanks.push(id);
         Ok(id)
@@ -88,6 +94,9 @@ impl Network {
         let vessel = self.vessel_of(part);
         if tank.open_direction() != old.open_direction() {
             self.unpool(vessel, tank.resource);
+        }
+        if tank.capacity != old.capacity {
+            self.vessels[vessel].replan();
         }
         self.tanks[id].tank = tank;
         self.vessels[vessel].touched = true;

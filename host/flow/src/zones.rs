@@ -1,17 +1,21 @@
 //! Divides a vessel into zones, within which fuel crosses every joint, joined by one-way links.
 
+use crate::lists::Chains;
 use crate::network::{Link, Part, PartId};
 
 #[derive(Clone)]
 pub(crate) struct Zones {
     /// By zone: the zones that feed it through a link.
-    feeders: Vec<Vec<u32>>,
+    feeders: Chains,
+    /// The result of the last search, and by zone whether it is in there.
+    found: Vec<u32>,
+    seen: Vec<bool>,
 }
 
 impl Zones {
     /// Sets the zone of each member.
     pub fn new<'a>(
-        parts: &mut Vec<Part>,
+        parts: &mut [Part],
         members: &[PartId],
         links: impl Iterator<Item = &'a Link>,
     ) -> Zones {
@@ -21,8 +25,7 @@ impl Zones {
         for &member in members {
             let mut top = member;
             while parts[top].zone == UNSET {
-                let open = |&up: &PartId| parts[top].crossfeed && parts[up].crossfeed;
-                match parts[top].parent.filter(|_| parts[top].joint_open).filter(open) {
+                match parts[top].open_parent(parts) {
                     Some(parent) => path.push(std::mem::replace(&mut top, parent)),
                     None => (parts[top].zone, count) = (count, count + 1),
                 }
@@ -30,24 +33,34 @@ impl Zones {
             let zone = parts[top].zone;
             path.drain(..).for_each(|part| parts[part].zone = zone);
         }
-        let mut feeders = vec![Vec::new(); count as usize];
-        for link in links {
-            feeders[parts[link.to].zone as usize].push(parts[link.from].zone);
-        }
-        Zones { feeders }
+        let (found, seen) = (Vec::with_capacity(count as usize), vec![false; count as usize]);
+        let mut zones = Zones { feeders: Chains::default(), found, seen };
+        zones.relink(parts, links);
+        zones
+    }
+
+    pub fn relink<'a>(&mut self, parts: &[Part], links: impl Iterator<Item = &'a Link>) {
+        let zone = |part: PartId| parts[part].zone as usize;
+        self.feeders.refill(self.count(), links.map(|link| (zone(link.to), zone(link.from))));
     }
 
     pub fn count(&self) -> usize {
-        self.feeders.len()
+        self.seen.len()
     }
 
     /// The zones that a request from `zone` reaches, itself first.
-    pub fn reach(&self, zone: u32) -> Vec<u32> {
-        let mut found = vec![zone];
-        let mut seen = rustc_hash::FxHashSet::from_iter([zone]);
+    pub fn reach(&mut self, zone: u32) -> &[u32] {
+        let Zones { feeders, found, seen } = self;
+        found.drain(..).for_each(|zone| seen[zone as usize] = false);
+        found.push(zone);
+        seen[zone as usize] = true;
         let mut next = 0;
         while let Some(&zone) = found.get(next) {
-            found.extend(self.feeders[zone as usize].iter().filter(|&&feeder| seen.insert(feeder)));
+            for feeder in feeders.of(zone as usize) {
+                if !std::mem::replace(&mut seen[feeder], true) {
+                    found.push(feeder as u32);
+                }
+            }
             next += 1;
         }
         found

@@ -1,5 +1,5 @@
 //! The game's flow modes, one statement to a test. What they say of stages, decouplers and config
-//! keys is tested through the binary, in the workspace's `tests/e2e/flow.rs`.
+//! keys is tested through the binary, in the workspace's `tests/flight/flow.rs`.
 
 use crossfeed_flow::FlowMode::{AllVessel, Crossfeed, NoFlow, StagePriority};
 use crossfeed_flow::*;

@@ -63,7 +63,7 @@ fn add_processes(rng: &mut Rng, model: &mut Model, most: usize) {
         let stream = |&resource| {
             let side = pick(rng, &Side::BOTH);
             let dump = side == Side::Push && rng.u8(..4) == 0;
-            Stream { resource, side, rate: 0.2 + 3.0 * rng.f64(), mode: mode(rng), dump }
+            Stream { dump, ..Stream::new(resource, side, 0.2 + 3.0 * rng.f64(), mode(rng)) }
         };
         let recipe = Recipe {
             streams: resources[..count].iter().map(stream).collect(),

@@ -77,12 +77,9 @@ impl Rig {
 }
 
 pub fn recipe(rates: &[(ResourceId, f64)]) -> Recipe {
-    let stream = |&(resource, rate): &(ResourceId, f64)| Stream {
-        resource,
-        side: if rate < 0.0 { Side::Pull } else { Side::Push },
-        rate: rate.abs(),
-        mode: FlowMode::StagePriority,
-        dump: false,
+    let stream = |&(resource, rate): &(ResourceId, f64)| {
+        let side = if rate < 0.0 { Side::Pull } else { Side::Push };
+        Stream::new(resource, side, rate.abs(), FlowMode::StagePriority)
     };
     Recipe { streams: rates.iter().map(stream).collect(), ..Recipe::default() }
 }
