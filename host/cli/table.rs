@@ -1,11 +1,25 @@
-//! Lays out a table for a terminal.
+//! Lays out results for a terminal.
 
-use std::fmt::{self, Formatter};
+use std::fmt::{self, Display, Formatter};
 
+use serde::Serialize;
+
+use crate::console::{Console, printable};
 use crate::units::grouped;
 
 /// Longer lists lose their middle.
 const MAX_ROWS: usize = 60;
+
+/// Prints a command's result, for a person or as JSON.
+pub fn print_result(console: &mut Console, json: bool, result: &(impl Display + Serialize)) {
+    console.print(|out| {
+        if !json {
+            return out.write_all(printable(&result.to_string()).as_bytes());
+        }
+        serde_json::to_writer_pretty(&mut *out, result)?;
+        writeln!(out)
+    });
+}
 
 pub fn write_table<const N: usize>(
     f: &mut Formatter,
@@ -18,6 +32,15 @@ pub fn write_table<const N: usize>(
         gap[N - 1] = format!("… {} more …", grouped((rows.len() - MAX_ROWS) as f64, 0));
         rows.splice(MAX_ROWS / 2..rows.len() - MAX_ROWS / 2, [gap]);
     }
+    write_whole_table(f, heading, to_right, rows)
+}
+
+pub fn write_whole_table<const N: usize>(
+    f: &mut Formatter,
+    heading: [&str; N],
+    to_right: [bool; N],
+    mut rows: Vec<[String; N]>,
+) -> fmt::Result {
     rows.insert(0, heading.map(String::from));
     let widths: [usize; N] =
         std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).fold(0, usize::max));

@@ -1,6 +1,7 @@
 //! `cargo bench`: each figure beside its baseline, measured in turns in one run.
 
 mod requests;
+mod stages;
 mod ticks;
 
 use std::time::Instant;
@@ -25,4 +26,6 @@ fn main() {
     ticks::run();
     println!();
     requests::run();
+    println!();
+    stages::run();
 }

@@ -1,14 +1,18 @@
 //! When the automatic pilot stages.
 
-use crossfeed_flow::VesselId;
+use crossfeed_flow::{Network, VesselId};
 
 use crate::World;
 
 pub(crate) fn should_stage(world: &mut World, vessel: VesselId) -> bool {
     let staging = world.staging(vessel);
     // A script that closes the throttle means to coast, not to throw every stage away.
-    if staging.next.is_none() || world.vessel(vessel).throttle == 0.0 {
-        return false;
-    }
-    world.thrust(vessel) == 0.0 || (staging.drops && !world.flow.thrust_needs_leaving_parts(vessel))
+    staging.next.is_some()
+        && world.vessel(vessel).throttle > 0.0
+        && stage_is_spent(&mut world.flow, vessel, staging.drops)
+}
+
+/// Whether nothing burns, or the next stage `drops` only what no burning engine needs.
+pub(crate) fn stage_is_spent(flow: &mut Network, vessel: VesselId, drops: bool) -> bool {
+    flow.thrust(vessel) == 0.0 || (drops && !flow.thrust_needs_leaving_parts(vessel))
 }

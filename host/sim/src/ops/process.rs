@@ -1,5 +1,5 @@
 use crossfeed_config::Diagnostic;
-use crossfeed_flow::{FlowMode, LinkId, PartId, ProcessId, Side, Stream, quantity};
+use crossfeed_flow::{FlowMode, LinkId, PartId, ProcessId, Side, Stream, VesselId, quantity};
 use crossfeed_sdk::Value;
 
 use super::types::{AnyProcess, refuse};
@@ -40,6 +40,18 @@ operations! {
     /// Whether it has fallen below `min_achieved`, or lacks the air that it breathes.
     Always Get stalled(world: World, process: ProcessId) -> bool { world.is_stalled(process) }
 
+    /// The multiple of its rates at which it really runs, with the throttle, its curves and the supply.
+    Always Get pace(world: World, process: ProcessId) -> f64 { world.flow_for(process).pace(process) }
+
+    /// The process that its module turns to when this one flames out. Setting it changes nothing
+    /// in flight: it lets `stages` follow.
+    Always Get fallback(world: World, process: ProcessId) -> Option<ProcessId> {
+        world.drives[process].fallback.filter(|&other| world.drives.contains_key(other))
+    }
+    Always Set fallback(world: World, process: ProcessId, value: Option<ProcessId>) -> () {
+        world.drives[process].fallback = value
+    }
+
     /// The kilonewtons that it gives now.
     Always Get thrust(world: World, process: ProcessId) -> f64 { world.flow_for(process).process_thrust(process) }
 
@@ -67,6 +79,13 @@ operations! {
 
     /// Ends it for good.
     Always Method remove(world: World, process: AnyProcess) -> () { world.remove_process(process.0) }
+
+    /// The stages that have yet to burn, as `stages --json` lists them. Without a pressure, the
+    /// world's applies.
+    Always Method stages(world: World, vessel: VesselId, pressure: Option<f64>) -> Value {
+        let pressure = pressure.map(|atm| quantity("pressure", atm)).transpose().map_err(refuse)?;
+        Value::list(world.stage_table(vessel, pressure).stages)
+    }
 
     /// False once it has been removed, or its parts have separated.
     Always Get exists(world: World, link: LinkId) -> bool { world.flow.has_link(link) }
@@ -106,7 +125,7 @@ fn set_rate(
     let mut streams = world.flow.recipe(process).streams.clone();
     match streams.iter_mut().find(|stream| (stream.resource, stream.side) == (resource, side)) {
         Some(stream) => stream.rate = rate,
-        None => streams.push(Stream { resource, side, rate, mode, dump: false }),
+        None => streams.push(Stream::new(resource, side, rate, mode)),
     }
     world.flow.set_streams(process, streams).map_err(refuse)
 }

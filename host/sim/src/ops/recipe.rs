@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, unknown};
-use crossfeed_flow::{PartId, ProcessId, Recipe, Side, Stream, quantity};
-use crossfeed_sdk::{Curve, Value};
+use crossfeed_flow::{MAX_QUANTITY, PartId, ProcessId, Recipe, Side, Stream, quantity};
+use crossfeed_sdk::{Curve, CurveKey, Value};
 
 use super::types::{Argument, argument, refuse};
 use crate::schema::curve_from;
@@ -13,7 +13,10 @@ use crate::{World, names};
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
-const KEYS: [&str; 12] = [
+/// The number of steps in which a `by_remaining` curve is followed.
+const TAPER_STEPS: usize = 200;
+
+const KEYS: [&str; 14] = [
     "inputs",
     "outputs",
     "level",
@@ -24,6 +27,8 @@ const KEYS: [&str; 12] = [
     "isp",
     "by_density",
     "by_mach",
+    "by_sunlight",
+    "by_remaining",
     "min_achieved",
     "follows",
 ];
@@ -49,6 +54,10 @@ pub(super) fn read(world: &World, part: PartId, given: &Value) -> Read<(Recipe, 
     }
     let min_achieved = table.quantity("min_achieved")?.unwrap_or(0.0).min(1.0);
     let staged = table.get(world, "staged")?.unwrap_or(false);
+    let taper = table.curve("by_remaining")?.map(|curve| {
+        let middles = (0..TAPER_STEPS).map(|step| (step as f64 + 0.5) / TAPER_STEPS as f64);
+        middles.map(|left| curve.evaluate(left).clamp(0.0, MAX_QUANTITY)).collect()
+    });
     let resting = Drive::new(world.caller);
     let drive = Drive {
         level: table.quantity("level")?.unwrap_or(1.0),
@@ -59,9 +68,10 @@ pub(super) fn read(world: &World, part: PartId, given: &Value) -> Read<(Recipe, 
         isp: table.curve("isp")?,
         by_density: table.curve("by_density")?,
         by_mach: table.curve("by_mach")?,
+        by_sunlight: table.curve("by_sunlight")?,
         ..resting
     };
-    Ok((Recipe { streams, min_achieved, follows }, drive))
+    Ok((Recipe { streams, min_achieved, follows, taper }, drive))
 }
 
 pub(super) fn read_throttle(given: &Value) -> Read<[f64; 2]> {
@@ -78,11 +88,21 @@ pub(super) fn read_streams(world: &World, given: &Value, side: Side) -> Read<Vec
         let name = name.as_text().ok_or_else(misshapen)?;
         let resource = world.catalog.resource(name)?;
         let short = Value::record([("rate", entry.clone())]);
-        let keys: &[&str] =
-            if side == Side::Push { &["rate", "mode", "dump"] } else { &["rate", "mode"] };
+        let keys: &[&str] = if side == Side::Push {
+            &["rate", "mode", "reserve", "dump"]
+        } else {
+            &["rate", "mode", "reserve"]
+        };
         let table = Table::new(name, if entry.as_map().is_some() { entry } else { &short }, keys)?;
         let mode = table.get(world, "mode")?.map(names::flow_mode).transpose()?;
+        let reserve = table.quantity("reserve")?.unwrap_or(0.0);
+        if reserve > 1.0 {
+            return Err(refuse(format!(
+                "the `reserve` of {name} is a share from 0 to 1, not {reserve}"
+            )));
+        }
         Ok(Stream {
+            reserve,
             resource,
             side,
             rate: table.quantity("rate")?.ok_or_else(|| refuse(format!("{name} has no `rate`")))?,
@@ -91,6 +111,12 @@ pub(super) fn read_streams(world: &World, given: &Value, side: Side) -> Read<Vec
         })
     };
     given.as_map().ok_or_else(misshapen)?.iter().map(read).collect()
+}
+
+fn proportional() -> Rc<Curve> {
+    // Dividing by a power of two loses no digits.
+    let key = |x| CurveKey { x, y: x, slopes: Some((1.0, 1.0)) };
+    Rc::new(Curve::new(vec![key(0.0), key(2f64.powi(60))]))
 }
 
 /// A table that holds no keys but the known ones.
@@ -121,10 +147,11 @@ impl<'a> Table<'a> {
     }
 
     fn curve(&self, key: &str) -> Read<Option<Rc<Curve>>> {
-        let read = |value| match curve_from(value) {
+        let read = |value: &Value| match curve_from(value) {
             Some(Value::Curve(curve)) => Ok(curve),
+            _ if *value == Value::Bool(true) => Ok(proportional()),
             _ => Err(refuse(format!(
-                "`{key}` must be a curve, a list of keys or a number, not {value}"
+                "`{key}` must be a curve, a list of keys, a number or true, not {value}"
             ))),
         };
         self.0.get(key).map(read).transpose()

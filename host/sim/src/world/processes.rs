@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crossfeed_flow::{FlowError, MAX_QUANTITY, PartId, ProcessId, Recipe, VesselId};
-use crossfeed_sdk::Curve;
+use crossfeed_sdk::{Curve, Hook};
 
-use super::{Happening, ModuleId, World};
+use super::{Environment, Happening, ModuleId, World};
 
 /// All that sets the level of a process.
 #[derive(Clone)]
@@ -24,11 +24,16 @@ pub(crate) struct Drive {
     pub isp: Option<Rc<Curve>>,
     pub by_density: Option<Rc<Curve>>,
     pub by_mach: Option<Rc<Curve>>,
+    pub by_sunlight: Option<Rc<Curve>>,
+    /// The process that its module turns to when this one flames out.
+    pub fallback: Option<ProcessId>,
     /// Whether it would run but for the lack of air.
     pub choked: bool,
     /// The fraction achieved and whether it stalled, as last reported. `None` while at rest.
     pub reported: Option<(f64, bool)>,
     pub at_rest: bool,
+    /// Whether a module or the timeline wants to hear of its changes.
+    pub heeded: bool,
 }
 
 impl Drive {
@@ -43,11 +48,32 @@ impl Drive {
             isp: None,
             by_density: None,
             by_mach: None,
+            by_sunlight: None,
+            fallback: None,
             choked: false,
             reported: None,
             at_rest: true,
+            heeded: false,
         }
     }
+
+    /// Its level at a response to the throttle, and its thrust at level 1.
+    pub fn output(&self, response: f64, air: &Environment) -> (f64, f64) {
+        let level = self.level * response * self.breath(air) * at(&self.by_sunlight, air.sunlight);
+        let vacuum_isp = at(&self.isp, 0.0);
+        let gain = if vacuum_isp > 0.0 { at(&self.isp, air.pressure) / vacuum_isp } else { 0.0 };
+        let in_range = |x: f64| if x > 0.0 { x.min(MAX_QUANTITY) } else { 0.0 };
+        (in_range(level), in_range(self.thrust * gain))
+    }
+
+    fn breath(&self, air: &Environment) -> f64 {
+        at(&self.by_density, air.density()) * at(&self.by_mach, air.mach)
+    }
+}
+
+#[inline]
+fn at(curve: &Option<Rc<Curve>>, x: f64) -> f64 {
+    curve.as_ref().map_or(1.0, |curve| curve.evaluate(x).max(0.0))
 }
 
 impl World {
@@ -59,7 +85,9 @@ impl World {
     ) -> Result<ProcessId, FlowError> {
         let id = self.flow.add_process(part, recipe)?;
         drive.owner.into_iter().for_each(|owner| self.modules[owner.index()].processes.push(id));
-        self.drives.insert(id, drive);
+        let schema = drive.owner.and_then(|owner| self.module(owner).schema.as_ref());
+        let heeded = drive.thrust > 0.0 || schema.is_some_and(|it| it.has(Hook::OnProcess));
+        self.drives.insert(id, Drive { heeded, ..drive });
         self.drive(id);
         Ok(id)
     }
@@ -78,27 +106,23 @@ impl World {
         let drive = &mut self.drives[id];
         let enabled = drive.owner.is_none_or(|owner| self.modules[owner.index()].enabled);
         let [idle, full] = drive.throttle;
-        let wanted = drive.level * (idle + (full - idle) * vessel.throttle);
-        let at =
-            |curve: &Option<Rc<Curve>>, x| curve.as_ref().map_or(1.0, |c| c.evaluate(x).max(0.0));
-        let breath = at(&drive.by_density, air.density()) * at(&drive.by_mach, air.mach);
-        let vacuum_isp = at(&drive.isp, 0.0);
-        let gain = if vacuum_isp > 0.0 { at(&drive.isp, air.pressure) / vacuum_isp } else { 0.0 };
-
-        let at_rest = !(drive.running && enabled && vessel.in_flight && wanted > 0.0);
-        let state = (at_rest, !at_rest && breath == 0.0);
+        let response = idle + (full - idle) * vessel.throttle;
+        let at_rest =
+            !(drive.running && enabled && vessel.in_flight && drive.level * response > 0.0);
+        let state = (at_rest, !at_rest && drive.breath(&air) == 0.0);
         if (drive.at_rest, drive.choked) != state {
             (drive.at_rest, drive.choked) = state;
             vessel.reported_plan = 0;
         }
-        let level = if at_rest { 0.0 } else { wanted * breath };
-        let [level, thrust] =
-            [level, drive.thrust * gain].map(|x| if x > 0.0 { x.min(MAX_QUANTITY) } else { 0.0 });
+        let (level, thrust) = drive.output(if at_rest { 0.0 } else { response }, &air);
         self.flow.drive(id, level, thrust).expect("both are held in range");
     }
 
     pub(crate) fn drive_all(&mut self, vessel: VesselId) {
-        self.flow.processes_of(vessel).to_vec().into_iter().for_each(|id| self.drive(id));
+        for index in 0..self.flow.processes_of(vessel).len() {
+            let id = self.flow.processes_of(vessel)[index];
+            self.drive(id);
+        }
     }
 
     pub(crate) fn set_throttle(&mut self, vessel: VesselId, throttle: f64) {
@@ -136,7 +160,8 @@ impl World {
             self.staging(vessel);
             let plan = self.flow.settle(vessel);
             if std::mem::replace(&mut self.vessels[vessel.index()].reported_plan, plan) != plan {
-                let processes = self.flow.processes_of(vessel).to_vec();
+                let processes = self.flow.processes_of(vessel).iter().copied();
+                let processes: Vec<_> = processes.filter(|&id| self.drives[id].heeded).collect();
                 changed.extend(processes.into_iter().filter(|&id| self.note_state(id)));
             }
         }
@@ -158,21 +183,35 @@ impl World {
         };
         let part = self.flow.part_of_process(id);
         if drive.thrust > 0.0 && Some(self.flow.vessel_of(part)) == self.active {
-            let choked = drive.choked;
-            let engine = self.part(part).def.title().to_owned();
+            let engine = |world: &World| world.part(part).def.title().to_owned();
             match (is_out(old), is_out(new)) {
                 (None | Some(false), Some(true)) => {
-                    let short = self.flow.shortages(id).into_iter();
-                    let mut lacking: Vec<_> =
-                        short.map(|r| self.catalog.resource_name(r).to_string()).collect();
-                    lacking.extend(choked.then(|| "air".to_owned()));
-                    self.record(Happening::FlamedOut { engine, lacking });
+                    let lacking = self.lacks(id, old.is_some());
+                    self.record(Happening::FlamedOut { engine: engine(self), lacking });
                 }
-                (Some(true), Some(false)) => self.record(Happening::Relit { engine }),
+                (Some(true), Some(false)) => self.record(Happening::Relit { engine: engine(self) }),
                 _ => {}
             }
         }
         true
+    }
+
+    /// What an engine that is out has too little of.
+    fn lacks(&mut self, id: ProcessId, has_burnt: bool) -> Vec<String> {
+        if self.drives[id].choked {
+            return vec!["air".into()];
+        }
+        let (short, part) = (self.flow.shortages(id), self.flow.part_of_process(id));
+        let mut names: Vec<_> =
+            short.iter().map(|it| self.catalog.resource_name(it.resource).to_string()).collect();
+        let reason =
+            short.into_iter().find_map(|stream| self.explain_shortage(part, stream, has_burnt));
+        names
+            .last_mut()
+            .into_iter()
+            .zip(reason)
+            .for_each(|(last, why)| *last += &format!("; {why}"));
+        names
     }
 
     /// Runs every process up to the next event, or for `limit` seconds. Returns the time taken.
