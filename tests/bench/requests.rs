@@ -38,7 +38,7 @@ fn work(case: Case, mode: FlowMode, tanks: usize) -> Work<'static> {
         last = part;
     }
     if case == Case::WithProcess {
-        let stream = Stream { resource: fuel, side: Side::Pull, rate: 1e-4, mode, dump: false };
+        let stream = Stream::new(fuel, Side::Pull, 1e-4, mode);
         net.add_process(asker, Recipe { streams: vec![stream], ..Recipe::default() }).unwrap();
     }
     // Draining empties every tank in turn; the others pull and push back.
