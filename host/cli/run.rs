@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let mut flight = flight.ok_or(ExitCode::FAILURE)?;
     let recorder = telemetry::Recorder::start(&args.telemetry, host, args.duration);
     let progress = Progress::start(host, args.duration);
-    while flight.step(host, f64::INFINITY) {
+    while flight.step(host, recorder.horizon()) {
         console.show(host.take_diagnostics());
     }
 

@@ -1,18 +1,90 @@
-//! `--csv` and `--plot`.
+//! `--csv` and `--plot`: the active vessel over time.
 
+mod chart;
+mod log;
+mod series;
+mod sheet;
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crossfeed_config::Diagnostic;
 use crossfeed_sim::Host;
+
+use self::log::Log;
+use crate::args::seconds;
 
 #[derive(clap::Args)]
 #[group(id = "telemetry")]
-pub struct Args {}
+#[command(next_help_heading = "Telemetry", group = clap::ArgGroup::new("recorded").multiple(true))]
+pub struct Args {
+    /// Write mass, thrust and resources over time as a table
+    #[arg(long, value_name = "FILE", value_parser = output_file, group = "recorded")]
+    csv: Option<PathBuf>,
 
-pub struct Recorder;
+    /// Draw the same as a chart
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_file, group = "recorded")]
+    plot: Option<PathBuf>,
+
+    /// Record a module's field too, on one part or on all that have it
+    #[arg(long = "field", value_name = "[PART.]MODULE.FIELD", requires = "recorded")]
+    fields: Vec<String>,
+
+    /// The time between rows, besides those at events [default: about a thousandth of the run]
+    #[arg(long, value_name = "TIME", value_parser = seconds, requires = "recorded")]
+    every: Option<f64>,
+}
+
+/// Refuses now what could not be written at the end of a long run.
+fn output_file(text: &str) -> Result<PathBuf, String> {
+    let path = Path::new(text);
+    match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        _ if path.is_dir() => Err("that is a folder".into()),
+        Some(folder) if !folder.is_dir() => Err(format!("there is no folder {}", folder.display())),
+        _ => Ok(path.into()),
+    }
+}
+
+fn svg_file(text: &str) -> Result<PathBuf, String> {
+    let is_svg = Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"));
+    if is_svg {
+        output_file(text)
+    } else {
+        Err("the chart is SVG, so its name must end in .svg".into())
+    }
+}
+
+pub struct Recorder(Option<Rc<RefCell<Log>>>);
 
 impl Recorder {
-    pub fn start(_args: &Args, _host: &Host, _duration: Option<f64>) -> Recorder {
-        Recorder
+    /// If a field is unknown, the host's diagnostics say so and it is halted.
+    pub fn start(args: &Args, host: &Host, duration: Option<f64>) -> Recorder {
+        if args.csv.is_none() && args.plot.is_none() {
+            return Recorder(None);
+        }
+        let log = Log::new(args, host, duration).map_err(|error| {
+            host.diagnose([error]);
+            host.halt();
+        });
+        let Ok(log) = log.map(|log| Rc::new(RefCell::new(log))) else { return Recorder(None) };
+        let shared = log.clone();
+        host.observe(Box::new(move |host| shared.borrow_mut().observe(host)));
+        Recorder(Some(log))
+    }
+
+    /// The time at which a flight with no ticks should next pause.
+    pub fn horizon(&self) -> f64 {
+        self.0.as_ref().map_or(f64::INFINITY, |log| log.borrow().due())
     }
 
     /// Writes the files. What goes wrong is among the host's diagnostics.
-    pub fn finish(self, _host: &Host) {}
+    pub fn finish(self, host: &Host) {
+        let failures = self.0.map(|log| log.borrow_mut().finish(host)).unwrap_or_default();
+        host.diagnose(failures);
+    }
+}
+
+fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
 }

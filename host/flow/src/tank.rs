@@ -107,6 +107,14 @@ impl Network {
         Ok(())
     }
 
+    /// The resources of which the vessel has a tank.
+    pub fn resources_on(&self, vessel: VesselId) -> impl Iterator<Item = ResourceId> {
+        let stocks = (0..).map(ResourceId).zip(&self.vessels[vessel].stocks);
+        stocks
+            .filter(|(_, stock)| stock.as_ref().is_some_and(|it| !it.tanks.is_empty()))
+            .map(|it| it.0)
+    }
+
     /// The amount and the capacity of all the vessel's tanks of a resource, locked ones too.
     pub fn total(&mut self, vessel: VesselId, resource: ResourceId) -> (f64, f64) {
         let pools = &self.pooled(vessel, resource).pools;

@@ -230,7 +230,7 @@ impl World {
         })
     }
 
-    fn part_called(&self, vessel: VesselId, name: &str) -> Result<PartId, Diagnostic> {
+    pub(super) fn part_called(&self, vessel: VesselId, name: &str) -> Result<PartId, Diagnostic> {
         let by_id = &self.vessel(vessel).parts_by_id;
         if let Some(&part) = by_id.get(name) {
             return Ok(part);

@@ -2,12 +2,14 @@
 
 mod flow;
 mod paths;
+mod probes;
 mod stages;
 
 use crossfeed_flow::{PartId, VesselId};
 
 pub use flow::{Blocker, FlowQuery, FlowReport, Priority, TankReport};
 pub use paths::Step;
+pub use probes::{Probe, Vitals};
 pub use stages::{Omissions, Stage, StageTable};
 
 use crate::World;

@@ -1,0 +1,189 @@
+//! Chooses the moments to record, and reads the vessel at each.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use crossfeed_config::Diagnostic;
+use crossfeed_sdk::Value;
+use crossfeed_sim::analysis::Probe;
+use crossfeed_sim::{Happening, Host, TICK};
+
+use super::chart::Chart;
+use super::sheet::Sheet;
+use super::{Args, cannot_write};
+
+/// A run has about this many evenly spaced rows.
+const SAMPLES: f64 = 1000.0;
+/// Rates may change on every tick. Between two samples, only so many changes get a row.
+const MAX_CHANGES: usize = 100;
+
+/// One quantity over time.
+pub struct Column {
+    pub name: String,
+    /// The title of its panel in the chart, and its name there if others share the panel.
+    pub panel: String,
+    pub line: Rc<str>,
+    /// Whether it keeps its value until the next reading, and does not move steadily towards it.
+    pub steps: bool,
+    /// Whether it was asked for by name.
+    pub chosen: bool,
+}
+
+pub struct Log {
+    sheet: Option<(PathBuf, Sheet)>,
+    chart: Option<(PathBuf, Chart)>,
+    /// Mass, thrust and delta-v, then the probes, then the resources.
+    columns: Vec<Column>,
+    probes: Vec<Probe>,
+    resources: Vec<Rc<str>>,
+    start: f64,
+    duration: Option<f64>,
+    every: Option<f64>,
+    next_sample: f64,
+    changes: usize,
+    last_time: f64,
+    rates_seen: u64,
+    moments_seen: usize,
+}
+
+impl Log {
+    pub fn new(args: &Args, host: &Host, duration: Option<f64>) -> Result<Log, Diagnostic> {
+        let world = host.world();
+        let mut probes = Vec::new();
+        for (vessel, path) in
+            args.fields.iter().filter_map(|it| world.active_vessel().zip(Some(it)))
+        {
+            probes.extend(world.probes(vessel, path).map_err(|mut error| {
+                error.message = format!("--field {path}: {}", error.message);
+                error
+            })?);
+        }
+        let mut columns = vec![
+            Column::new("mass", "Mass (t)"),
+            Column { steps: true, ..Column::new("thrust", "Thrust (kN)") },
+            Column::new("delta_v_spent", "Δv spent (m/s)"),
+        ];
+        columns.extend(probes.iter().map(Column::of_probe));
+        let sheet = |path: &PathBuf| match Sheet::new() {
+            Ok(sheet) => Ok((path.clone(), sheet)),
+            Err(error) => Err(cannot_write(path, error)),
+        };
+        Ok(Log {
+            sheet: args.csv.as_ref().map(sheet).transpose()?,
+            chart: args.plot.clone().map(|path| (path, Chart::default())),
+            columns,
+            probes,
+            resources: vec![],
+            start: world.time(),
+            duration,
+            every: args.every,
+            next_sample: world.time(),
+            changes: 0,
+            last_time: f64::NAN,
+            rates_seen: 0,
+            moments_seen: 0,
+        })
+    }
+
+    /// A little ahead of the next sample, so that a tick that ends on it counts despite rounding.
+    pub fn due(&self) -> f64 {
+        self.next_sample - (TICK * 1e-6).max(self.next_sample * 1e-15)
+    }
+
+    pub fn observe(&mut self, host: &Host) {
+        let Some(vessel) = host.world().active_vessel() else { return };
+        let (time, moments) = (host.world().time(), host.world().timeline().len());
+        let rates = host.world_mut().rates_version(vessel);
+        let changed = std::mem::replace(&mut self.rates_seen, rates) != rates;
+        if time >= self.due() {
+            let interval = self.interval(time);
+            let passed = ((time.max(self.next_sample) - self.start) / interval + 1e-6).floor();
+            (self.next_sample, self.changes) = (self.start + (passed + 1.0) * interval, 0);
+        } else if changed && self.changes < MAX_CHANGES {
+            self.changes += 1;
+        } else if moments == self.moments_seen && time != self.last_time {
+            return;
+        }
+        self.record(host);
+    }
+
+    pub fn finish(&mut self, host: &Host) -> Vec<Diagnostic> {
+        self.record(host);
+        let sheet = self.sheet.take().and_then(|(path, sheet)| {
+            sheet.write(&path, &self.columns).err().map(|error| cannot_write(&path, error))
+        });
+        let chart = self.chart.take().and_then(|(path, chart)| {
+            chart.write(&path, &self.columns).err().map(|error| cannot_write(&path, error))
+        });
+        sheet.into_iter().chain(chart).collect()
+    }
+
+    /// 1, 2 or 5 times a power of ten. Where the run's length is unknown, it grows with the time flown.
+    fn interval(&self, time: f64) -> f64 {
+        let chosen = self.every.map(|every| every.max(TICK / 1000.0));
+        chosen.unwrap_or_else(|| {
+            let rough = self.duration.unwrap_or((time - self.start).max(100.0)) / SAMPLES;
+            let power = 10f64.powf(rough.max(TICK).log10().floor());
+            let mut round = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power);
+            round.find(|&it| it >= rough.max(TICK) * 0.999).unwrap_or(10.0 * power)
+        })
+    }
+
+    fn record(&mut self, host: &Host) {
+        let Some(vessel) = host.world().active_vessel() else { return };
+        let vitals = host.world_mut().vitals(vessel);
+        for (name, _) in &vitals.resources {
+            if !self.resources.contains(name) {
+                self.resources.push(name.clone());
+                self.columns.push(Column::new(name, name));
+            }
+        }
+        let amount = |name: &Rc<str>| {
+            vitals.resources.iter().find(|it| it.0 == *name).map_or(0.0, |it| it.1)
+        };
+        let read = |probe: &Probe| host.read_field(probe.module, &probe.field).unwrap_or_default();
+        let mut row =
+            Vec::from([vitals.mass, vitals.thrust, vitals.delta_v_spent].map(Value::from));
+        row.extend(self.probes.iter().map(read));
+        row.extend(self.resources.iter().map(|name| amount(name).into()));
+
+        let world = host.world();
+        self.last_time = world.time();
+        let news = world.timeline().get(self.moments_seen..).unwrap_or_default();
+        self.moments_seen = world.timeline().len();
+        let stages = news.iter().filter_map(|moment| match moment.happening {
+            Happening::Staged { stage, .. } => Some(stage),
+            _ => None,
+        });
+        if let Some((_, chart)) = &mut self.chart {
+            let launched = news.iter().rev().find_map(|moment| match &moment.happening {
+                Happening::Launched { name, .. } => Some(name),
+                _ => None,
+            });
+            launched.into_iter().for_each(|name| chart.title = name.clone());
+            chart.add(world.time(), &row, &self.columns, stages.clone());
+        }
+        if let Some((_, sheet)) = &mut self.sheet {
+            sheet.add(world.time(), row, stages);
+        }
+    }
+}
+
+impl Column {
+    fn new(name: &str, panel: &str) -> Column {
+        Column {
+            name: name.into(),
+            panel: panel.into(),
+            line: "".into(),
+            steps: false,
+            chosen: false,
+        }
+    }
+
+    fn of_probe(Probe { part, module_name, field, .. }: &Probe) -> Column {
+        let title = format!("{module_name}.{}", field.name);
+        let units = field.units.as_ref().map(|units| format!(" ({units})")).unwrap_or_default();
+        let column = Column::new(&format!("{part}.{title}"), &(title + &units));
+        Column { line: part.clone(), chosen: true, ..column }
+    }
+}
