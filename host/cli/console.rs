@@ -74,11 +74,29 @@ impl Console {
 fn render(diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+    let mut hints = diagnostic.hints.clone();
     if let Some(span) = &diagnostic.span {
         let (line, marked) = span.excerpt();
+        hints.extend(look_alike_hint(line).filter(|_| diagnostic.is_error()));
+        // The renderer spells out only ASCII's controls. The others are two bytes long, as this is.
+        let line = line.replace(|c: char| c.is_control() && !c.is_ascii(), "·");
         let snippet = Snippet::source(line).path(printable(span.file())).line_start(span.line());
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
     }
-    let hints = diagnostic.hints.iter().map(|hint| Level::HELP.message(printable(hint)));
+    let hints = hints.iter().map(|hint| Level::HELP.message(printable(hint)));
     Renderer::styled().render(&[group.elements(hints)])
+}
+
+/// Names a character that web pages and word processors put in place of a plain one.
+fn look_alike_hint(line: &str) -> Option<String> {
+    line.chars().find_map(|character| {
+        let name = match character {
+            '\u{a0}' | '\u{202f}' => "a no-break space",
+            '\u{200b}' | '\u{feff}' => "an invisible character",
+            '‘' | '’' | '“' | '”' => "a curly quote",
+            '−' | '–' => "a dash that is no minus sign",
+            _ => return None,
+        };
+        Some(format!("this line holds {name}, U+{:04X}; was it pasted?", u32::from(character)))
+    })
 }

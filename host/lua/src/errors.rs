@@ -75,7 +75,9 @@ impl Chunks {
             LuaValue::Integer(_) | LuaValue::Number(_) => {
                 raised.to_string().unwrap_or_default().into()
             }
-            LuaValue::Table(table) if let Some(message) = message_of(table) => self.parse(&message),
+            LuaValue::Table(table) if let Some(said) = message_of(table) => {
+                said.map_or_else(|error| self.of_mlua(&error), |message| self.parse(&message))
+            }
             other => {
                 format!("it raised an error with a {} for a message", other.type_name()).into()
             }
@@ -131,10 +133,10 @@ impl Chunks {
 }
 
 /// What an error object says of itself.
-fn message_of(table: &Table) -> Option<String> {
+fn message_of(table: &Table) -> Option<mlua::Result<String>> {
     let show = table.metatable().and_then(|metatable| metatable.raw_get("__tostring").ok());
-    let shown = show.and_then(|show: Function| show.call(table).ok());
-    shown.or_else(|| table.raw_get("message").ok())
+    let shown = show.map(|show: Function| show.call(table));
+    shown.or_else(|| table.raw_get("message").ok().map(Ok))
 }
 
 fn hint_for(message: &str) -> Option<&'static str> {
