@@ -1,1 +1,12 @@
-//! `#[derive(Fields)]`.
+//! `#[derive(Fields)]`. It hands the struct to a declarative macro of `crossfeed-sdk`, which spares
+//! every plugin the build of a parser.
+
+use proc_macro::{Delimiter, Group, TokenStream, TokenTree};
+
+/// See the trait `Fields`.
+#[proc_macro_derive(Fields, attributes(field))]
+pub fn derive_fields(item: TokenStream) -> TokenStream {
+    let mut call: TokenStream = "::crossfeed_sdk::__fields!".parse().expect("it is a path");
+    call.extend([TokenTree::Group(Group::new(Delimiter::Brace, item))]);
+    call
+}

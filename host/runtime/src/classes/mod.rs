@@ -1,22 +1,41 @@
 //! Loads the code of a mod.
 
+mod board;
+mod build;
+mod inputs;
+mod plugins;
+mod supervision;
+mod watched;
+
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use crossfeed_config::Diagnostics;
+use crossfeed_config::{Diagnostic, Diagnostics};
 use crossfeed_lua::{Library, Vm};
-use crossfeed_sim::{Class, Host};
+use crossfeed_sim::{Class, Host, Outcome, Script};
+
+pub use board::{Board, OpenCall};
+pub use build::{Built, NativeCrate};
+pub use crossfeed_native::plugins_loaded;
+pub use inputs::Inputs;
+pub use supervision::{Crash, History, Supervision};
 
 use crate::discover::Mod;
 use crate::library::Installed;
+use inputs::Recording;
+use supervision::{Stamp, Subject};
 
 /// What code may run, and how.
 #[derive(Clone, Default)]
 pub struct CodeOptions {
     pub no_native: bool,
+    /// Without it, errors, panics and Lua's endless loops are contained, but crashes are not.
+    pub supervision: Option<&'static Supervision>,
 }
 
 pub(crate) struct Loader {
-    _options: CodeOptions,
+    pub options: CodeOptions,
+    native: RefCell<plugins::Definitions>,
 }
 
 #[derive(Default)]
@@ -24,33 +43,105 @@ pub(crate) struct Loaded {
     pub classes: Vec<Rc<dyn Class>>,
     /// The names of the modules whose code cannot load.
     pub failed: Vec<String>,
+    /// Whether a plugin could not load at all, so that the names of its modules are not known.
+    pub lost_plugin: bool,
     pub diagnostics: Diagnostics,
+    pub inputs: Inputs,
+}
+
+impl CodeOptions {
+    /// Puts a flight plan under the same supervision as modules. `file` is its name in messages.
+    pub fn watch_script(&self, file: &str, script: Box<dyn Script>) -> Box<dyn Script> {
+        match self.subject(file, Stamp::of_paths([file.as_ref()])) {
+            Some(subject) => watched::script(subject, script),
+            None => script,
+        }
+    }
+
+    fn subject(&self, name: &str, stamp: Stamp) -> Option<Subject> {
+        Some(self.supervision?.subject(name, stamp))
+    }
 }
 
 impl Loader {
     pub fn new(options: CodeOptions) -> Loader {
-        Loader { _options: options }
+        Loader { options, native: RefCell::default() }
     }
 
     /// Loads a mod's modules as they are on disk now. Those loaded earlier are left as they are.
     pub fn load_mod(&self, host: &Rc<Host>, installed: &Rc<Installed>, owner: &Mod) -> Loaded {
-        let (mut vm, mut loaded) = (None, Loaded::default());
-        for (name, _) in installed.modules.iter().filter(|(_, (definer, _))| *definer == owner.name)
-        {
-            let vm = vm.get_or_insert_with(|| Vm::new(host, owner.name.clone(), installed.clone()));
-            let class = installed.module(name).and_then(|code| {
-                vm.load_class(name, &code, &mut loaded.diagnostics).map_err(|e| *e)
-            });
-            match class {
-                Ok(class) => loaded.classes.push(class),
-                Err(mut error) => {
-                    error.message =
-                        format!("{name} of mod `{}` cannot load: {}", owner.name, error.message);
-                    loaded.diagnostics.push(error);
-                    loaded.failed.push(name.clone());
-                }
-            }
+        let mut loaded = Loaded::default();
+        self.native.borrow_mut().forget(installed, owner);
+        self.load_lua(host, installed, owner, &mut loaded);
+        if !self.options.no_native {
+            self.load_plugins(host, installed, owner, &mut loaded);
         }
         loaded
     }
+
+    fn load_lua(
+        &self,
+        host: &Rc<Host>,
+        installed: &Rc<Installed>,
+        owner: &Mod,
+        loaded: &mut Loaded,
+    ) {
+        let is_own = |name: &str, definer: &str| {
+            *definer == *owner.name
+                && !(owner.yields() && self.native.borrow().replaces(name, owner))
+        };
+        let names: Vec<&String> = (installed.modules.iter())
+            .filter_map(|(name, (definer, _))| is_own(name, definer).then_some(name))
+            .collect();
+        if names.is_empty() {
+            return;
+        }
+        let library = Rc::new(Recording::new(installed.clone(), loaded.inputs.clone()));
+        let vm = Vm::new(host, owner.name.clone(), library.clone());
+        let stamp = Stamp::of(owner.files.iter().filter(|file| file.lua_name().is_some()));
+        for name in names {
+            let class = library.module(name).map_err(Box::new).and_then(|code| {
+                let load = || vm.load_class(name, &code, &mut loaded.diagnostics);
+                Ok(self.loading(name, stamp, load).map_err(|e| e.at(code.source.line_span(1)))?)
+            });
+            loaded.add(name, owner, class.map(|class| self.watch(host, class, stamp)));
+        }
+    }
+
+    /// Runs the code that loads a module or a plugin.
+    fn loading<T>(
+        &self,
+        name: &str,
+        stamp: Stamp,
+        load: impl FnOnce() -> Outcome<T>,
+    ) -> Outcome<T> {
+        match self.options.subject(name, stamp) {
+            Some(subject) => watched::loading(&subject, load),
+            None => load(),
+        }
+    }
+
+    fn watch(&self, host: &Rc<Host>, class: Rc<dyn Class>, stamp: Stamp) -> Rc<dyn Class> {
+        match self.options.subject(&class.schema().name, stamp) {
+            Some(subject) => watched::class(subject, host, class),
+            None => class,
+        }
+    }
+}
+
+impl Loaded {
+    fn add(&mut self, name: &str, owner: &Mod, class: Outcome<Rc<dyn Class>>) {
+        match class {
+            Ok(class) => self.classes.push(class),
+            Err(error) => {
+                self.diagnostics.push(cannot_load(name, owner, *error));
+                self.failed.push(name.into());
+            }
+        }
+    }
+}
+
+fn cannot_load(name: &str, owner: &Mod, error: Diagnostic) -> Diagnostic {
+    let message = format!("{name} of mod `{}` cannot load: {}", owner.name, error.message);
+    Diagnostic { message, ..error }
 }

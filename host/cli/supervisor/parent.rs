@@ -1,0 +1,97 @@
+//! The supervisor: starts workers until one has finished the command.
+
+use std::fs::File;
+use std::io;
+use std::process::{Command, ExitCode, ExitStatus};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+use crossfeed_runtime::classes::{Crash, History};
+
+use super::WORKER;
+use super::platform::{self, Death, Terminal};
+use super::shared::{Flag, HISTORY, LOCK, Mapping, PATIENCE_SECONDS, Shared};
+
+/// A worker that has not heeded Ctrl-C after this long is killed by the next.
+const GRACE: Duration = Duration::from_secs(1);
+const INTERRUPTED_STATUS: u8 = 130;
+
+/// The id of the worker, or 0 between workers.
+static RUNNING: AtomicU32 = AtomicU32::new(0);
+static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
+
+pub fn run() -> io::Result<ExitCode> {
+    ctrlc::set_handler(interrupt).map_err(io::Error::other)?;
+    let folder = tempfile::Builder::new().prefix("crossfeed-").tempdir()?;
+    let lock = File::create(folder.path().join(LOCK))?;
+    lock.lock()?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(std::env::args_os().skip(1)).env(WORKER, folder.path());
+    let (terminal, mut history) = (Terminal::note(), History::default());
+    loop {
+        let mapping = Mapping::create(folder.path())?;
+        let (shared, status) = (mapping.shared(), attend(&mut command)?);
+        let is_interrupted = INTERRUPTED.get().is_some();
+        if let Some(code) = status.code().filter(|_| shared.has(Flag::Finished)) {
+            // One that is still muted never came to the call that crashed, and has shown nothing.
+            if is_interrupted || !(shared.has(Flag::Muted) || shared.has(Flag::WantsSuccessor)) {
+                return Ok((code as u8).max(history.has_crashes().into()).into());
+            }
+            history.record(None, false);
+        } else {
+            terminal.restore();
+            match blame(shared, status) {
+                Err(code) => return Ok(code),
+                Ok(_) if is_interrupted => return Ok(INTERRUPTED_STATUS.into()),
+                Ok(crash) => history.record(Some(crash), !shared.has(Flag::Resumes)),
+            }
+        }
+        std::fs::write(folder.path().join(HISTORY), serde_json::to_vec(&history)?)?;
+    }
+}
+
+/// Runs a worker to its end.
+fn attend(command: &mut Command) -> io::Result<ExitStatus> {
+    let mut worker = command.spawn()?;
+    RUNNING.store(worker.id(), SeqCst);
+    if INTERRUPTED.get().is_some() {
+        interrupt();
+    }
+    let status = worker.wait();
+    RUNNING.store(0, SeqCst);
+    status
+}
+
+fn interrupt() {
+    let insists = INTERRUPTED.get_or_init(Instant::now).elapsed() > GRACE;
+    match RUNNING.load(SeqCst) {
+        0 => {}
+        worker if insists => platform::kill(worker),
+        worker => platform::interrupt(worker),
+    }
+}
+
+/// Pins a worker's death on a call. If that cannot be, says so and gives the status to exit with.
+fn blame(shared: &Shared, status: ExitStatus) -> Result<Crash, ExitCode> {
+    let innermost = || shared.board.open_calls().len().checked_sub(1);
+    let (depth, cause) = match (shared.overdue.load(SeqCst).checked_sub(1), platform::death(status))
+    {
+        (Some(depth), _) => {
+            (Some(depth), format!("ran for over {PATIENCE_SECONDS} seconds without returning"))
+        }
+        (None, Death::Asked(status)) => return Err(status.into()),
+        (None, Death::Own(cause)) => (innermost(), cause),
+    };
+    if let Some(call) = depth.and_then(|depth| shared.board.open_call(depth)) {
+        return Ok(Crash { call, cause });
+    }
+    if INTERRUPTED.get().is_some() {
+        return Err(INTERRUPTED_STATUS.into());
+    }
+    log::error!(
+        "the host {cause} while no module was being called; a plugin's own thread, or memory that \
+         it spoilt earlier, can do that, which --no-native would show"
+    );
+    Err(ExitCode::FAILURE)
+}

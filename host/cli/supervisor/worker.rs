@@ -1,0 +1,128 @@
+//! The worker: runs the command, and ends itself if a call never returns or its supervisor dies.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::Duration;
+
+use crossfeed_runtime::classes::{History, Supervision};
+use filedescriptor::{FileDescriptor, StdioDescriptor};
+
+use super::platform::{self, Terminal};
+use super::shared::{Flag, HISTORY, LOCK, Mapping, PATIENCE_SECONDS, Shared};
+
+const WAKE_UPS_A_SECOND: u32 = 10;
+
+struct Worker {
+    shared: &'static Shared,
+    supervision: Supervision,
+    is_restart: bool,
+}
+
+static THIS: OnceLock<Worker> = OnceLock::new();
+
+pub(super) fn supervision() -> Option<&'static Supervision> {
+    Some(&THIS.get()?.supervision)
+}
+
+/// Says that a worker in this one's place would go on from a snapshot, and not start over, so that
+/// none of its output is dropped. Returns a folder for the snapshot, which outlives workers and goes
+/// with the command, or `None` if there is no supervisor.
+#[allow(dead_code)]
+pub fn resume_from() -> Option<&'static Path> {
+    THIS.get()?.shared.raise(Flag::Resumes);
+    Some(&supervision()?.folder)
+}
+
+/// Whether this worker has taken another's place.
+#[allow(dead_code)]
+pub fn is_restart() -> bool {
+    THIS.get().is_some_and(|this| this.is_restart)
+}
+
+/// Has another worker start once this one's command has returned. False if there is no supervisor.
+#[allow(dead_code)]
+pub fn ask_for_fresh_worker() -> bool {
+    THIS.get().inspect(|this| this.shared.raise(Flag::WantsSuccessor)).is_some()
+}
+
+pub(super) fn run(
+    folder: PathBuf,
+    work: impl FnOnce() -> io::Result<ExitCode>,
+) -> io::Result<ExitCode> {
+    let (lock, doomed, terminal) =
+        (File::open(folder.join(LOCK))?, folder.clone(), Terminal::note());
+    std::thread::spawn(move || outlive_no_one(&lock, &doomed, &terminal));
+    let shared = Box::leak(Box::new(Mapping::open(&folder)?)).shared();
+    std::thread::spawn(|| end_endless_calls(shared));
+
+    let written = std::fs::read(folder.join(HISTORY)).ok();
+    let history: Option<History> = written.map(|json| serde_json::from_slice(&json)).transpose()?;
+    let (is_restart, history) = (history.is_some(), history.unwrap_or_default());
+    let outputs = history.replays().then(|| mute(shared)).transpose().map_err(io::Error::other)?;
+    let unmute = move || {
+        if outputs.is_some_and(|outputs| redirect(outputs.each_ref()).is_ok()) {
+            shared.lower(Flag::Muted);
+        }
+    };
+    let supervision = Supervision::new(&shared.board, folder, history, unmute);
+    THIS.get_or_init(|| Worker { shared, supervision, is_restart });
+    let ended = work();
+    shared.raise(Flag::Finished);
+    ended
+}
+
+/// Drops all output, a plugin's own too. Returns where it went before.
+fn mute(shared: &Shared) -> filedescriptor::Result<[FileDescriptor; 2]> {
+    let nowhere = FileDescriptor::new(File::options().write(true).open(platform::NOWHERE)?);
+    shared.raise(Flag::Muted);
+    redirect([&nowhere; 2])
+}
+
+fn redirect([out, err]: [&FileDescriptor; 2]) -> filedescriptor::Result<[FileDescriptor; 2]> {
+    Ok([
+        FileDescriptor::redirect_stdio(out, StdioDescriptor::Stdout)?,
+        FileDescriptor::redirect_stdio(err, StdioDescriptor::Stderr)?,
+    ])
+}
+
+/// The lock frees when the supervisor dies, however that comes about.
+fn outlive_no_one(lock: &File, folder: &Path, terminal: &Terminal) {
+    if lock.lock_shared().is_ok() {
+        // Under another name, the folder gets no new files while it is being emptied.
+        let aside = folder.with_extension("gone");
+        _ = std::fs::remove_dir_all(std::fs::rename(folder, &aside).map_or(folder, |()| &aside));
+        terminal.restore();
+        platform::kill(std::process::id());
+    }
+}
+
+/// Time is counted in this thread's wake-ups, so a paused process blames no one. Each goes to the
+/// innermost call that has been open since the last, so a caller does not pay for a slow callee.
+fn end_endless_calls(shared: &Shared) {
+    let limit = PATIENCE_SECONDS * WAKE_UPS_A_SECOND;
+    // The number of each open call, and its wake-ups.
+    let mut charged: Vec<(u64, u32)> = Vec::new();
+    let mut since_finished = 0;
+    while since_finished <= limit {
+        std::thread::sleep(Duration::from_secs(1) / WAKE_UPS_A_SECOND);
+        platform::wait_for_readers();
+        since_finished += u32::from(shared.has(Flag::Finished));
+        let open = shared.board.open_calls();
+        let lasting = charged.iter().zip(&open).take_while(|(old, new)| old.0 == **new).count();
+        charged.truncate(lasting);
+        if let Some((_, wake_ups)) = charged.last_mut() {
+            *wake_ups += 1;
+            if *wake_ups > limit {
+                shared.overdue.store(lasting, SeqCst);
+                break;
+            }
+        }
+        charged.extend(open[lasting..].iter().map(|&number| (number, 0)));
+    }
+    // `exit` would run plugins' handlers, and wait for locks that the endless call may hold.
+    platform::kill(std::process::id());
+}

@@ -1,0 +1,200 @@
+//! The functions that a plugin can call. Each is documented on [`cf_host`].
+//!
+//! A plugin is trusted to pass values whose pointers are sound. All else about them is checked.
+#![allow(unsafe_code)]
+
+use crossfeed_config::Diagnostic;
+use crossfeed_sdk::abi::{CF_KIND_NIL, cf_class, cf_host, cf_value};
+use crossfeed_sdk::marshal::Store;
+use crossfeed_sdk::{Handle, HandleKind, Value};
+use crossfeed_sim::ops::{self, Form, Handled, Operation};
+use crossfeed_sim::{Host, Outcome, PartId, find_flow_mode};
+
+use crate::call::Call;
+use crate::class::Definition;
+
+pub(crate) static TABLE: cf_host = cf_host {
+    size: size_of::<cf_host>() as u32,
+    define,
+    lookup,
+    call,
+    request,
+    evaluate,
+    this_module,
+    reply,
+    fail,
+    recover,
+    release,
+};
+
+const MALFORMED: &str =
+    "it passed a malformed value: an unknown kind, a null pointer, half an entry or a cycle";
+
+/// The name by which a plugin looks an operation up.
+pub fn lookup_name(op: &Operation) -> String {
+    op.title() + if op.form == Form::Set { "=" } else { "" }
+}
+
+/// Does what a plugin asks, unless an error stands. If that fails, its error stands from now on.
+#[inline]
+fn attempt<T>(act: impl FnOnce(&Call) -> Outcome<T>) -> Option<T> {
+    let attempt = |call: &Call| match call.failing.get() {
+        true => None,
+        false => act(call).map_err(|error| call.raise(*error)).ok(),
+    };
+    Call::with_open(attempt)?
+}
+
+#[cold]
+fn refuse(message: impl Into<Diagnostic>) -> Box<Diagnostic> {
+    Box::new(message.into())
+}
+
+/// # Safety
+/// The value's pointers must be sound.
+#[inline]
+pub(crate) unsafe fn read(value: cf_value) -> Outcome<Value> {
+    // SAFETY: the caller's promise.
+    unsafe { value.unpack() }.ok_or_else(|| refuse(MALFORMED))
+}
+
+/// # Safety
+/// As for `read`.
+pub(crate) unsafe fn read_text(value: cf_value) -> Option<String> {
+    // SAFETY: the caller's promise.
+    let bytes = unsafe { value.as_bytes() }.filter(|bytes| !bytes.is_empty())?;
+    Some(String::from_utf8_lossy(bytes).into())
+}
+
+unsafe extern "C" fn define(class: *const cf_class) {
+    attempt(|call| {
+        if call.module.is_some() {
+            return Err(refuse("modules can be defined only in the entry function"));
+        }
+        // SAFETY: the plugin is trusted.
+        let definition = unsafe { Definition::read(class) }?;
+        call.note(|said| said.definitions.push(definition));
+        Ok(())
+    });
+}
+
+unsafe extern "C" fn lookup(name: cf_value) -> u32 {
+    // SAFETY: the plugin is trusted.
+    attempt(|_| number_of(&unsafe { read_text(name) }.unwrap_or_default())).unwrap_or(0)
+}
+
+fn number_of(name: &str) -> Outcome<u32> {
+    let place = ops::all().iter().position(|op| lookup_name(op) == name).ok_or_else(|| {
+        let hint = "the plugin may need a newer version of Crossfeed".to_owned();
+        refuse(Diagnostic::error(format!("this host has no operation `{name}`")).hint(hint))
+    })?;
+    Ok(place as u32 + 1)
+}
+
+unsafe extern "C" fn call(number: u32, arguments: cf_value) -> cf_value {
+    let result = attempt(|call| {
+        let op = ops::all().get(number.wrapping_sub(1) as usize);
+        let op = op.ok_or_else(|| refuse("it asked for an operation that `lookup` never gave"))?;
+        let host = call.context.host.upgrade().ok_or_else(|| refuse("the host is gone"))?;
+        // SAFETY: the plugin is trusted.
+        let result = unsafe {
+            let read = |&value: &cf_value| argument(call, &host, value);
+            match arguments.as_list().ok_or_else(|| refuse(MALFORMED))? {
+                [subject] => host.perform(op, &[read(subject)?]),
+                [subject, first] => host.perform(op, &[read(subject)?, read(first)?]),
+                all => host.perform(op, &all.iter().map(read).collect::<Outcome<Vec<_>>>()?),
+            }
+        }?;
+        Ok(cf_value::single(&result).unwrap_or_else(|| call.note(|said| said.lent.pack(&result))))
+    });
+    result.unwrap_or(cf_value::FAILED)
+}
+
+/// `read`, without an allocation for the name of a resource.
+#[inline]
+unsafe fn argument(call: &Call, host: &Host, value: cf_value) -> Outcome<Value> {
+    // SAFETY: as for `read`.
+    let Some(text) = (unsafe { value.as_bytes() }) else { return unsafe { read(value) } };
+    if let Some(name) = call.context.known_resource(text, |known| known.0.clone()) {
+        return Ok(name.into());
+    }
+    // SAFETY: as for `read`.
+    let value = unsafe { read(value) }?;
+    if let Value::Text(name) = &value {
+        call.context.learn(host, name);
+    }
+    Ok(value)
+}
+
+unsafe extern "C" fn request(part: u64, name: cf_value, amount: f64, mode: cf_value) -> cf_value {
+    let part = Handle { kind: HandleKind::Part, id: part };
+    // SAFETY: the plugin is trusted.
+    unsafe {
+        let quick = Call::with_open(|call| {
+            let mode = match mode.kind {
+                _ if call.failing.get() => return None,
+                CF_KIND_NIL => None,
+                _ => Some(find_flow_mode(str::from_utf8(mode.as_bytes()?).ok()?)?),
+            };
+            let resource = call.context.known_resource(name.as_bytes()?, |known| known.1)?;
+            let host = call.context.host.upgrade()?;
+            let mut world = host.world_mut();
+            world.holds(part).then_some(())?;
+            world.request(PartId::from_id(part.id), resource, amount, mode).ok()
+        });
+        match quick.flatten() {
+            Some(moved) => cf_value::number(moved),
+            None => slow_request([cf_value::handle(part), name, cf_value::number(amount), mode]),
+        }
+    }
+}
+
+/// The operation itself, which learns the resource or says what is wrong.
+#[cold]
+unsafe fn slow_request(arguments: [cf_value; 4]) -> cf_value {
+    // SAFETY: as for `request`.
+    unsafe { call(lookup(cf_value::text(b"part:request")), cf_value::list(&arguments)) }
+}
+
+unsafe extern "C" fn evaluate(curve: cf_value, x: f64) -> f64 {
+    // SAFETY: the plugin is trusted.
+    let y = attempt(|_| match unsafe { read(curve) }? {
+        Value::Curve(curve) => Ok(curve.evaluate(x)),
+        other => Err(refuse(format!("expected a curve, not {other}"))),
+    });
+    y.unwrap_or(0.0)
+}
+
+extern "C" fn this_module() -> cf_value {
+    let module = |call: &Call| call.module.copied().map_or(cf_value::NIL, cf_value::handle);
+    Call::with_open(module).unwrap_or(cf_value::FAILED)
+}
+
+unsafe extern "C" fn reply(result: cf_value) {
+    // SAFETY: the plugin is trusted.
+    attempt(|call| unsafe { read(result) }.map(|result| call.note(|said| said.reply = result)));
+}
+
+unsafe extern "C" fn fail(message: cf_value, file: cf_value, line: u32) {
+    // SAFETY: the plugin is trusted.
+    let (message, file) = unsafe { (read_text(message), read_text(file)) };
+    Call::with_open(|call| {
+        let error = call.note(|said| said.error.take());
+        let error = error.unwrap_or_else(|| message.as_deref().unwrap_or("it failed").into());
+        let span = file.as_ref().and_then(|file| call.context.line(file, line));
+        let place =
+            file.filter(|_| span.is_none()).map(|file| format!("that was at {file}:{line}"));
+        call.raise(error.at(span).hint(place));
+    });
+}
+
+extern "C" fn recover() -> cf_value {
+    let message = Call::with_open(|call| {
+        call.note(|said| Some(said.lent.text(said.error.take()?.to_string().as_bytes())))
+    });
+    message.flatten().unwrap_or(cf_value::NIL)
+}
+
+extern "C" fn release() {
+    Call::with_open(|call| call.note(|said| said.lent = Store::default()));
+}

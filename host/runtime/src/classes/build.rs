@@ -1,0 +1,128 @@
+//! Compiles a mod's `native` crate into its `plugins` folder.
+
+use std::env::consts::DLL_EXTENSION;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use atomic_write_file::AtomicWriteFile;
+use crossfeed_config::{Diagnostic, Diagnostics};
+use serde::Deserialize;
+
+use crate::database::Sources;
+use crate::discover::discover;
+use crate::files::has_extension;
+use crate::library::NATIVE_MANIFEST;
+
+/// The source of a mod's plugin. It can be built on any thread.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NativeCrate {
+    /// The name of its mod.
+    pub owner: String,
+    /// Its `Cargo.toml`.
+    pub manifest: PathBuf,
+    plugins: PathBuf,
+}
+
+/// A plugin in its place.
+#[derive(Debug)]
+pub struct Built {
+    pub path: PathBuf,
+    /// False if it was there already, and so was not touched.
+    pub changed: bool,
+}
+
+/// A line of Cargo's JSON that tells of something built.
+#[derive(Deserialize)]
+struct Artifact {
+    manifest_path: PathBuf,
+    target: Target,
+    filenames: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    crate_types: Vec<String>,
+}
+
+impl NativeCrate {
+    /// Those of all mods. No config is read, and no mod's code runs.
+    pub fn find_all(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<NativeCrate> {
+        let mods = discover(&sources.folders(), sources.starter, diagnostics);
+        let crates = mods.iter().filter(|each| !each.name.is_empty()).flat_map(|each| {
+            each.folders.iter().map(|folder| NativeCrate {
+                owner: each.name.to_string(),
+                manifest: folder.join(NATIVE_MANIFEST),
+                plugins: folder.join("plugins"),
+            })
+        });
+        crates.filter(|each| each.manifest.is_file()).collect()
+    }
+
+    /// Builds it while Cargo writes to standard error.
+    pub fn build_aloud(&self) -> Result<Built, Diagnostic> {
+        self.run(self.cargo().stderr(Stdio::inherit()))
+    }
+
+    /// Builds it without a word. If that fails, the error's message holds the compiler's.
+    pub fn build_quietly(&self) -> Result<Built, Diagnostic> {
+        self.run(self.cargo().args(["--quiet", "--color", "never"]))
+    }
+
+    fn cargo(&self) -> Command {
+        let mut cargo = Command::new("cargo");
+        // There, Cargo and rustup find the crate's own settings.
+        cargo.current_dir(self.manifest.with_file_name("")).stdin(Stdio::null());
+        cargo.args(["rustc", "--lib", "--release", "--message-format", "json-render-diagnostics"]);
+        cargo
+    }
+
+    fn run(&self, cargo: &mut Command) -> Result<Built, Diagnostic> {
+        let fail = |reason: String| {
+            Diagnostic::error(format!(
+                "the plugin of mod `{}` cannot be built: {reason}",
+                self.owner
+            ))
+        };
+        // See `Outcome` in the SDK.
+        let output =
+            cargo.args(["--", "--allow", "refining_impl_trait"]).output().map_err(|error| {
+                let hint = "plugins in Rust need its toolchain, from https://rustup.rs".to_owned();
+                fail(format!("`cargo` does not start: {error}")).hint(hint)
+            })?;
+        if !output.status.success() {
+            let said = String::from_utf8_lossy(&output.stderr);
+            return Err(fail(format!("Cargo failed\n{said}").trim_end().into()));
+        }
+        let library = self.library_among(&output.stdout).ok_or_else(|| {
+            let hint = "add `crate-type = [\"cdylib\"]` under `[lib]`".to_owned();
+            fail(format!("{} makes no dynamic library", self.manifest.display())).hint(hint)
+        })?;
+        let path = self.plugins.join(library.file_name().unwrap_or_default());
+        let changed = self.install(&library, &path);
+        let changed = changed.map_err(|error| fail(format!("{}: {error}", path.display())))?;
+        Ok(Built { path, changed })
+    }
+
+    fn library_among(&self, messages: &[u8]) -> Option<PathBuf> {
+        let lines = messages.split(|&byte| byte == b'\n');
+        let artifacts = lines.filter_map(|line| serde_json::from_slice::<Artifact>(line).ok());
+        let own = artifacts.filter(|artifact| {
+            artifact.target.crate_types.iter().any(|kind| kind == "cdylib")
+                && artifact.manifest_path.canonicalize().ok() == self.manifest.canonicalize().ok()
+        });
+        own.flat_map(|artifact| artifact.filenames).find(|file| has_extension(file, DLL_EXTENSION))
+    }
+
+    /// A host that is watching never sees half of it.
+    fn install(&self, library: &Path, path: &Path) -> std::io::Result<bool> {
+        let bytes = std::fs::read(library)?;
+        if std::fs::read(path).is_ok_and(|old| old == bytes) {
+            return Ok(false);
+        }
+        std::fs::create_dir_all(&self.plugins)?;
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(&bytes)?;
+        file.commit().map(|()| true)
+    }
+}
