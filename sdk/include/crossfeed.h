@@ -358,9 +358,10 @@ static inline uint32_t cf_item_count(cf_value value) {
 
 /* A deep copy, for `cf_free` to free. */
 static inline cf_value cf_copy(cf_value value) {
-  if (!cf_extent(value)) return cf_is_nil(value) ? cf_nil() : value;
-  cf_value *block = cf_allocate(cf_extent(value));
-  if (value.length) memcpy(block, value.data.text, cf_extent(value) - 1);
+  size_t extent = cf_extent(value);
+  if (!extent) return cf_is_nil(value) ? cf_nil() : value;
+  cf_value *block = cf_allocate(extent);
+  if (extent > 1) memcpy(block, value.data.text, extent - 1);
   for (uint32_t at = 0; at < cf_item_count(value); at++) block[at] = cf_copy(block[at]);
   value.data.items = block;
   return value;
