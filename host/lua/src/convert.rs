@@ -56,7 +56,8 @@ pub(crate) fn from_lua(value: &LuaValue) -> Result<Value, String> {
     let mut copier = Copier::default();
     let copy = copier.copy(value)?;
     let refusal = |loss| format!("{loss} cannot be handed over; only data and handles can");
-    copier.losses.first().map_or(Ok(copy), |loss| Err(refusal(loss)))
+    // They were met in the order of a hash, which differs between runs.
+    copier.losses.iter().min().map_or(Ok(copy), |loss| Err(refusal(loss)))
 }
 
 /// Copies what it can, and lists the rest.
