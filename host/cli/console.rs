@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use crossfeed_config::Diagnostic;
 use crossfeed_sim::Trace;
 
@@ -75,7 +75,10 @@ fn render(diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
     let mut hints = diagnostic.hints.clone();
-    if let Some(span) = &diagnostic.span {
+    if let Some(span) = diagnostic.span.as_ref().filter(|span| span.source.text().is_empty()) {
+        // A plugin has no text to quote.
+        group = group.element(Origin::path(printable(span.file())));
+    } else if let Some(span) = &diagnostic.span {
         let (line, marked) = span.excerpt();
         hints.extend(look_alike_hint(line).filter(|_| diagnostic.is_error()));
         // The renderer spells out only ASCII's controls. The others are two bytes long, as this is.

@@ -53,6 +53,19 @@ fn require_takes_no_path_out_of_its_mod() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn require_follows_no_link_out_of_its_mod() {
+    for (target, link) in [("outside/secret.lua", "lib/own/secret.lua"), ("outside", "lib/own/far")]
+    {
+        let folder = with_module("", "pcall(require, 'own.secret') require('own.far.secret')");
+        folder.add("--- outside/secret.lua\nprint('escaped')\n--- mods/test/lib/own/near.lua");
+        let link = folder.path("mods/test").join(link);
+        std::os::unix::fs::symlink(folder.path(target), link).unwrap();
+        assert!(folder.run("run v.toml").exits(1).says(&["Test.lua:2"]).printed().is_empty());
+    }
+}
+
 #[test]
 fn a_mod_cannot_see_or_change_another_mods_globals() {
     let vandal = "function M:on_start()
