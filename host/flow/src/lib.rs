@@ -58,6 +58,7 @@ macro_rules! dense_id {
         pub struct $name(pub u32);
 
         impl $name {
+            #[inline]
             pub fn index(self) -> usize {
                 self.0 as usize
             }
@@ -70,12 +71,14 @@ macro_rules! dense_id {
         impl std::ops::Index<$name> for $list {
             type Output = $item;
 
+            #[inline]
             fn index(&self, id: $name) -> &$item {
                 &self[id.index()]
             }
         }
 
         impl std::ops::IndexMut<$name> for $list {
+            #[inline]
             fn index_mut(&mut self, id: $name) -> &mut $item {
                 &mut self[id.index()]
             }

@@ -40,11 +40,13 @@ pub enum Side {
 impl Side {
     pub const BOTH: [Side; 2] = [Side::Pull, Side::Push];
 
+    #[inline]
     pub(crate) fn opposite(self) -> Side {
         if self == Side::Pull { Side::Push } else { Side::Pull }
     }
 
     /// The sign of the change in a tank's amount.
+    #[inline]
     pub(crate) fn sign(self) -> f64 {
         if self == Side::Pull { -1.0 } else { 1.0 }
     }
@@ -72,6 +74,7 @@ impl Direction {
         Direction::NAMES[self as usize].0
     }
 
+    #[inline]
     pub fn allows(self, side: Side) -> bool {
         matches!(
             (self, side),

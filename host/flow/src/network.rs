@@ -78,6 +78,7 @@ impl Vessel {
         self.plan.iter_mut().for_each(|plan| plan.holds = false);
     }
 
+    #[inline]
     pub(crate) fn stock_mut(&mut self, resource: ResourceId) -> &mut Stock {
         if self.stocks.len() <= resource.index() {
             self.stocks.resize(resource.index() + 1, None);

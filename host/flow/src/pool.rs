@@ -128,6 +128,7 @@ impl Pool {
     }
 
     /// All that could be pulled, or pushed.
+    #[inline]
     pub fn supply(&self, side: Side) -> f64 {
         let of_band = |index: usize| {
             let band = &self.bands[index];
