@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::gauge::{Gauge, Standing};
 use crate::pool::{Pool, lesser};
 use crate::roster::{Outlet, Roster};
@@ -153,6 +155,8 @@ impl Network {
             kinds.for_each(|(tanks, spent)| _ = sharing.add_cell(tanks, spent));
             pool.cells = start..sharing.cell_count();
         }
+        // Gates that guard the same tanks at the same mark are one, so that their jobs share fairly.
+        let mut gates = FxHashMap::default();
         let mut at_marks = Vec::new();
         for (channel, outlet) in outlets.iter().enumerate() {
             let Outlet { way: Some(way), depth, is_gate, stream, .. } = outlet else { continue };
@@ -168,8 +172,15 @@ impl Network {
                     Standing::Clear => Some(sharing.add_cell(1.0, [false; 2])),
                     Standing::AtMark => {
                         at_marks.push((channel, gauges.len()));
-                        let pools = self.watched_along(watched, way);
-                        Some(sharing.add_gate(way.side, pools.flat_map(|pool| pool.cells.clone())))
+                        let key = (
+                            way.resource,
+                            way.side,
+                            stream.reserve.to_bits(),
+                            way.roomy_pools(stock),
+                        );
+                        let cells =
+                            self.watched_along(watched, way).flat_map(|pool| pool.cells.clone());
+                        Some(*gates.entry(key).or_insert_with(|| sharing.add_gate(way.side, cells)))
                     }
                 };
                 sharing.add_tier(channel, cell.into_iter());
@@ -212,10 +223,13 @@ impl Network {
         }
         // Staying at a mark is no event, and nor is moving off it: the plan foresaw both.
         for &(channel, gauge) in at_marks {
-            match (&mut gauges[gauge], sharing.limit(channel)) {
-                (gauge, 1.0) if gauge.rate > 0.0 => gauge.high = f64::INFINITY,
-                (gauge, 0.0) if gauge.rate < 0.0 => gauge.low = f64::NEG_INFINITY,
-                (gauge, _) => gauge.rate = 0.0,
+            let gauge = &mut gauges[gauge];
+            if gauge.rate.abs() <= 1e-9 * sharing.demand(channel) {
+                gauge.rate = 0.0;
+            } else if gauge.rate > 0.0 {
+                gauge.high = f64::INFINITY;
+            } else if gauge.rate < 0.0 {
+                gauge.low = f64::NEG_INFINITY;
             }
         }
     }

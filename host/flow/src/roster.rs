@@ -129,14 +129,12 @@ impl Network {
     }
 
     fn key_of(&self, &Outlet { part, stream, is_gate, .. }: &Outlet) -> Key {
-        let (mode, start) = match stream.mode {
-            FlowMode::NoFlow => (stream.mode, part.0),
-            FlowMode::Crossfeed => (stream.mode, self.parts[part].zone),
-            // A gate looks only at the total, which the order of the tanks does not change.
-            _ if is_gate => (FlowMode::AllVessel, 0),
-            _ => (stream.mode, 0),
+        let start = match stream.mode {
+            FlowMode::NoFlow => part.0,
+            FlowMode::Crossfeed => self.parts[part].zone,
+            FlowMode::AllVessel | FlowMode::StagePriority => 0,
         };
         let reserve = if is_gate { stream.reserve.to_bits() } else { 0 };
-        Key::Channel(stream.resource, stream.side, mode as u8, start, reserve)
+        Key::Channel(stream.resource, stream.side, stream.mode as u8, start, reserve)
     }
 }

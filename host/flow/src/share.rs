@@ -58,6 +58,16 @@ pub(crate) struct Job {
     pub runs: bool,
 }
 
+/// How far a sweep moves each limit.
+#[derive(Clone, Copy, PartialEq)]
+enum Stride {
+    /// To where the cell balances. That is quick, but jumps when another cell holds the same jobs.
+    Whole,
+    /// In proportion to the imbalance, which never jumps.
+    Short,
+    Downward,
+}
+
 /// A range of fractions over which the same cells serve a channel.
 #[derive(Clone, Copy)]
 struct Stretch {
@@ -185,8 +195,9 @@ impl Sharing {
         })
     }
 
-    pub fn limit(&self, channel: usize) -> f64 {
-        self.channels[channel].limit
+    /// Units per second, were every job of a channel whole.
+    pub fn demand(&self, channel: usize) -> f64 {
+        self.taps_on(channel).map(|tap| tap.rate).sum()
     }
 
     /// Adds up what the solution sends into and out of each cell.
@@ -237,6 +248,10 @@ impl Sharing {
         &self.taps[self.jobs[job].taps.clone()]
     }
 
+    fn asked_of(&self, cell: usize, side: Side) -> f64 {
+        self.channels_to(cell, side).map(|channel| self.demand(channel)).sum()
+    }
+
     fn has_running_job(&self, cell: usize, side: Side) -> bool {
         let mut taps = self.channels_to(cell, side).flat_map(|channel| self.taps_on(channel));
         taps.any(|tap| self.jobs[tap.job].runs)
@@ -282,17 +297,28 @@ impl Sharing {
     }
 
     /// The contested cells, grouped by whether their limits bear on each other, neighbours first.
+    ///
+    /// A loop may balance in more than one way, and the order of the cells decides which is found.
+    /// So they are ordered by what is asked of them, and never by the order of the parts.
     fn coupled_groups(&self, mut unplaced: Vec<bool>, followers: &Chains) -> Vec<Vec<usize>> {
+        let mut ranked: Vec<usize> = (0..self.cells.len()).filter(|&cell| unplaced[cell]).collect();
+        if ranked.len() < 2 {
+            return vec![ranked];
+        }
+        let mut ranks = vec![[0; 4]; self.cells.len()];
+        ranked.iter().for_each(|&cell| ranks[cell] = self.rank(cell));
+        ranked.sort_by_key(|&cell| ranks[cell]);
         let mut seen_channels = vec![false; self.channels.len()];
         let mut seen_jobs = vec![false; self.jobs.len()];
         let mut groups = Vec::new();
-        for first in 0..self.cells.len() {
+        for first in ranked {
             if !std::mem::take(&mut unplaced[first]) {
                 continue;
             }
             let (mut group, mut next) = (vec![first], 0);
             while let Some(&cell) = group.get(next) {
                 next += 1;
+                let known = group.len();
                 let channels = Side::BOTH.into_iter().flat_map(|side| self.channels_to(cell, side));
                 let fresh = channels.filter(|&c| !std::mem::replace(&mut seen_channels[c], true));
                 let mut jobs: Vec<usize> =
@@ -304,6 +330,7 @@ impl Sharing {
                         group.extend(cells.filter(|&cell| std::mem::take(&mut unplaced[cell])));
                     }
                 }
+                group[known..].sort_by_key(|&cell| ranks[cell]);
             }
             groups.push(group);
         }
@@ -312,13 +339,25 @@ impl Sharing {
         if gated { vec![groups.concat()] } else { groups }
     }
 
+    /// Tells cells apart, in too few digits for the order of a sum to matter.
+    fn rank(&self, cell: usize) -> [u32; 4] {
+        let asked = |side| self.asked_of(cell, side);
+        let Cell { tanks, spent, .. } = self.cells[cell];
+        let kind = f64::from(spent[0]) + 2.0 * f64::from(spent[1]) + 4.0 * tanks;
+        let flow = self.flow(cell, Side::Pull) + self.flow(cell, Side::Push);
+        [asked(Side::Pull), asked(Side::Push), kind, flow].map(|it| (it as f32).to_bits())
+    }
+
     fn find_limits(&mut self, group: &[usize]) {
-        let start = group.iter().flat_map(|&cell| self.cells[cell].limit).collect();
-        let found = fixed_point::find(start, &mut |limits| self.sweep(group, limits, false));
+        let start: Vec<f64> = group.iter().flat_map(|&cell| self.cells[cell].limit).collect();
+        let mut search = |start: &[f64], stride| {
+            fixed_point::find(start.to_vec(), &mut |limits| self.sweep(group, limits, stride))
+        };
+        let found = search(&start, Stride::Whole).or_else(|_| search(&start, Stride::Short));
         // Failing an exact answer, lower the limits until no cell is overdrawn.
         let limits = found.unwrap_or_else(|mut limits| {
             let settles = (0..1000).any(|_| {
-                let lowered = self.sweep(group, &limits, true);
+                let lowered = self.sweep(group, &limits, Stride::Downward);
                 fixed_point::is_close(&std::mem::replace(&mut limits, lowered), &limits)
             });
             let unspent = group.iter().flat_map(|&c| self.cells[c].spent.map(|s| f64::from(!s)));
@@ -328,21 +367,24 @@ impl Sharing {
     }
 
     /// Works out each cell's limits from the others', there and back again.
-    fn sweep(&mut self, group: &[usize], limits: &[f64], only_lower: bool) -> Vec<f64> {
+    fn sweep(&mut self, group: &[usize], limits: &[f64], stride: Stride) -> Vec<f64> {
         self.set_limits(group, limits);
         for &cell in group.iter().chain(group.iter().rev().skip(1)) {
             let Cell { spent, limit: old, .. } = self.cells[cell];
             // A cell of no capacity matches what each side would take if the other let it.
-            if spent == [true; 2] && !only_lower {
+            if spent == [true; 2] && stride != Stride::Downward {
                 self.set_limit(cell, [1.0; 2]);
             }
             let offers =
                 Side::BOTH.map(|side| spent[side as usize].then(|| self.offer(cell, side)));
             self.set_limit(cell, [1.0; 2]);
             let limit = Side::BOTH.map(|side| {
-                let limit =
-                    offers[side as usize].map_or(1.0, |offer| self.limit_for(cell, side, offer));
-                if only_lower { limit.min(old[side as usize]) } else { limit }
+                let old = old[side as usize];
+                offers[side as usize].map_or(1.0, |offer| match stride {
+                    Stride::Whole => self.limit_for(cell, side, offer),
+                    Stride::Short => self.nudge(cell, side, offer, old),
+                    Stride::Downward => self.limit_for(cell, side, offer).min(old),
+                })
             });
             self.set_limit(cell, limit);
         }
@@ -391,9 +433,7 @@ impl Sharing {
     /// The fraction at which the cell has handed on all that it is offered.
     fn limit_for(&self, cell: usize, side: Side, offer: f64) -> f64 {
         let loads = self.loads(cell, side);
-        let load_at = |limit: f64| -> f64 {
-            loads.iter().map(|&(from, to, rate)| rate * (to.min(limit) - from).max(0.0)).sum()
-        };
+        let load_at = |limit| load_at(&loads, limit);
         if load_at(1.0) <= offer * (1.0 + BALANCED) {
             return 1.0;
         }
@@ -405,6 +445,13 @@ impl Sharing {
         let (low, high) = (bends[above - 1], bends[above]);
         let limit = low + (high - low) * (offer - load_at(low)) / (load_at(high) - load_at(low));
         if limit < 1e-15 { 0.0 } else { limit }
+    }
+
+    /// A limit nearer to the one at which the cell balances.
+    fn nudge(&self, cell: usize, side: Side, offer: f64, limit: f64) -> f64 {
+        let steepest = self.asked_of(cell, side);
+        let spare = offer - load_at(&self.loads(cell, side), limit);
+        if steepest > 0.0 { (limit + spare / steepest).clamp(0.0, 1.0) } else { 1.0 }
     }
 
     /// What the jobs ask of one cell: between two fractions, so many units per second per fraction.
@@ -453,4 +500,8 @@ impl Sharing {
             (tanks > 0.0).then_some(Stretch { from, to, tier, tanks })
         })
     }
+}
+
+fn load_at(loads: &[(f64, f64, f64)], limit: f64) -> f64 {
+    loads.iter().map(|&(from, to, rate)| rate * (to.min(limit) - from).max(0.0)).sum()
 }

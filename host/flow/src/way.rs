@@ -27,6 +27,16 @@ impl Way {
         let routed = || stock.tiers.joined(self.tiers.clone());
         self.own.as_ref().map_or_else(routed, std::slice::from_ref)
     }
+
+    /// Those of its pools that have any capacity, in an order that the mode does not change.
+    pub fn roomy_pools(&self, stock: &Stock) -> Vec<u32> {
+        let mut pools = self.pools(stock).to_vec();
+        pools.retain(|&pool| {
+            Side::BOTH.iter().any(|&side| stock.pools[pool as usize].movers(side) > 0.0)
+        });
+        pools.sort_unstable();
+        pools
+    }
 }
 
 impl Network {

@@ -100,7 +100,8 @@ impl Model {
     }
 
     /// Runs the processes in tiny steps. Within a step they take turns at slivers of their recipes,
-    /// from the stock and the room that there was when it began.
+    /// from half of the stock and the room that there was when it began. With all of it, the
+    /// delay of one step can set rivals swinging, however small the steps.
     pub fn run(&mut self, seconds: f64, steps: usize, slivers: usize) {
         let sliver = seconds / (steps * slivers) as f64;
         let routes = |(part, recipe): &(usize, Recipe)| {
@@ -110,7 +111,8 @@ impl Model {
         let mut processes: Vec<Vec<(Stream, Vec<Vec<usize>>)>> =
             self.processes.iter().map(routes).collect();
         for _ in 0..steps {
-            let before = Side::BOTH.map(|side| self.supplies(side));
+            let half = |side| self.supplies(side).iter().map(|it| it / 2.0).collect::<Vec<_>>();
+            let before = Side::BOTH.map(half);
             let mut left = before.clone();
             processes.rotate_left(1);
             for streams in (0..slivers).flat_map(|_| &processes) {

@@ -147,3 +147,34 @@ fn two_processes_that_wait_for_each_other_do_not_start() {
     let pair = [rig.process(&[(A, 1.0), (B, 1.0)]), rig.process(&[(A, -1.0), (B, -2.0)])];
     assert_eq!(achieved(&mut rig, pair), [0.0, 0.0]);
 }
+
+#[test]
+fn a_reserve_holds_its_process_at_the_mark_and_lets_others_pass_it() {
+    let mut rig = Rig::new();
+    let tanks = [rig.tank(A, 100.0, 100.0), rig.tank(B, 0.0, 100.0)];
+    let mut cell = recipe(&[(A, -1.0), (B, 10.0)]);
+    cell.streams[1].reserve = 0.05;
+    let cell = rig.net.add_process(rig.root, cell).unwrap();
+    rig.process(&[(B, -5.0)]);
+    assert_eq!(rig.run(29.0), 2);
+    assert_near(rig.amounts(tanks), [100.0 - 19.0 - 5.0, 95.0]);
+    let panel = rig.process(&[(B, 6.0)]);
+    assert_eq!(rig.run(100.0), 2);
+    assert_near(rig.amounts(tanks), [76.0, 100.0]);
+    rig.net.remove_process(panel);
+    rig.run(3.0);
+    assert_near(rig.amounts(tanks), [75.0, 95.0]);
+    assert_near(achieved(&mut rig, [cell]), [0.5]);
+}
+
+#[test]
+fn a_taper_follows_what_is_left_and_does_not_chatter_on_a_tank_being_refilled() {
+    let mut rig = Rig::new();
+    let tank = rig.tank(A, 100.0, 100.0);
+    let motor = Recipe { taper: Some([1.0, 5.0].into()), ..recipe(&[(A, -1.0)]) };
+    rig.net.add_process(rig.root, motor).unwrap();
+    assert_eq!(rig.run(20.0), 2);
+    assert_near(rig.amounts([tank]), [40.0]);
+    rig.process(&[(A, 2.0)]);
+    assert!(rig.run(1000.0) < 50);
+}

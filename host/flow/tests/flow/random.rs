@@ -183,7 +183,7 @@ fn processes_match_many_tiny_fairly_shared_steps() {
         }
         let mut rig = build(&model);
         rig.run(10.0);
-        model.run(10.0, 600, 100);
+        model.run(10.0, 1200, 100);
         let gap = distance(&amounts(&rig.net, &model), &model_amounts(&model));
         assert!(gap < 0.2, "seed {seed}: a tank is off by {gap}");
     }
@@ -218,17 +218,37 @@ fn processes_make_and_lose_nothing() {
     }
 }
 
+/// Flies a tangled vessel at once, and again in ticks with its processes shuffled.
+fn assert_repeatable(seed: u64, with_marks: bool) {
+    let rng = &mut Rng::with_seed(seed);
+    let mut model = vessel(rng, 10, 0.0);
+    add_processes(rng, &mut model, 12);
+    for (_, recipe) in model.processes.iter_mut().filter(|_| with_marks) {
+        recipe.streams.iter_mut().for_each(|it| it.reserve = pick(rng, &[0.0, 0.0, 0.05, 0.3]));
+        recipe.taper = (rng.u8(..6) == 0).then(|| [0.3, 1.0, 0.6, 0.8].into());
+    }
+    let mut at_once = build(&model);
+    at_once.run(50.0);
+    rng.shuffle(&mut model.processes);
+    let Rig { mut net, vessel, .. } = build(&model);
+    (0..100).for_each(|_| _ = run(&mut net, vessel, 0.5));
+    let gap = distance(&amounts(&at_once.net, &model), &amounts(&net, &model));
+    assert!(gap < 1e-9, "seed {seed}: a tank is off by {gap}");
+}
+
 #[test]
 fn processes_depend_on_neither_the_length_of_ticks_nor_their_order() {
-    for (seed, mut rng) in seeds(1000) {
-        let mut model = vessel(&mut rng, 10, 0.0);
-        add_processes(&mut rng, &mut model, 12);
-        let mut at_once = build(&model);
-        at_once.run(50.0);
-        rng.shuffle(&mut model.processes);
-        let Rig { mut net, vessel, .. } = build(&model);
-        (0..100).for_each(|_| _ = run(&mut net, vessel, 0.5));
-        let gap = distance(&amounts(&at_once.net, &model), &amounts(&net, &model));
-        assert!(gap < 1e-9, "seed {seed}: a tank is off by {gap}");
+    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, false));
+}
+
+#[test]
+fn nor_do_loops_that_balance_in_several_ways_or_are_hard_to_balance() {
+    for seed in [31218, 32809, 65837, 94594, 109800, 122954, 184432, 194477, 197073] {
+        assert_repeatable(seed, false);
     }
+}
+
+#[test]
+fn nor_do_reserves_and_tapers() {
+    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, true));
 }
