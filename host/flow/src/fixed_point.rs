@@ -11,24 +11,24 @@ pub(crate) fn is_close(a: &[f64], b: &[f64]) -> bool {
     a.iter().zip(b).all(|(a, b)| (a - b).abs() <= 1e-13 * a.max(*b) + 1e-16)
 }
 
-/// Iterates from `point`. Returns the fixed point, or as an error the last point tried.
+/// Iterates from `point`. `None` if it gives up.
 ///
 /// Around a loop, iteration only creeps towards the answer, or swings about it. Damping brings it
 /// to the linear piece that holds the answer, and there Newton's method lands on it.
-pub(crate) fn find(mut point: Vec<f64>, map: &mut Map) -> Result<Vec<f64>, Vec<f64>> {
+pub(crate) fn find(mut point: Vec<f64>, map: &mut Map) -> Option<Vec<f64>> {
     let mut weights = fastrand::Rng::with_seed(0);
     let (mut weight, mut last_drift): (f64, _) = (1.0, Vec::new());
     for step in 0..MAX_STEPS {
         let image = map(&point);
         if is_close(&point, &image) {
-            return Ok(image);
+            return Some(image);
         }
         if step < PLAIN_STEPS {
             point = image;
             continue;
         }
         if let Some(found) = newton(point.clone(), image.clone(), map) {
-            return Ok(found);
+            return Some(found);
         }
         // A steady drift is hurried along. Otherwise weights are uneven, so that no cycle can last.
         let drift: Vec<f64> = image.iter().zip(&point).map(|(y, x)| y - x).collect();
@@ -39,7 +39,7 @@ pub(crate) fn find(mut point: Vec<f64>, map: &mut Map) -> Result<Vec<f64>, Vec<f
         point.iter_mut().zip(&drift).for_each(|(x, d)| *x = (*x + weight * d).clamp(0.0, 1.0));
         last_drift = drift;
     }
-    Err(point)
+    None
 }
 
 fn newton(mut point: Vec<f64>, mut image: Vec<f64>, map: &mut Map) -> Option<Vec<f64>> {

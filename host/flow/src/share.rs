@@ -353,9 +353,10 @@ impl Sharing {
         let mut search = |start: &[f64], stride| {
             fixed_point::find(start.to_vec(), &mut |limits| self.sweep(group, limits, stride))
         };
-        let found = search(&start, Stride::Whole).or_else(|_| search(&start, Stride::Short));
-        // Failing an exact answer, lower the limits until no cell is overdrawn.
-        let limits = found.unwrap_or_else(|mut limits| {
+        let found = search(&start, Stride::Whole).or_else(|| search(&start, Stride::Short));
+        // Failing an exact answer, come near one, and lower the limits until no cell is overdrawn.
+        let limits = found.unwrap_or_else(|| {
+            let mut limits = (0..50).fold(start, |near, _| self.sweep(group, &near, Stride::Short));
             let settles = (0..1000).any(|_| {
                 let lowered = self.sweep(group, &limits, Stride::Downward);
                 fixed_point::is_close(&std::mem::replace(&mut limits, lowered), &limits)

@@ -1,6 +1,7 @@
 //! Searches outward from a part for the path to each other part that has the fewest obstacles.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use crossfeed_flow::{LinkId, PartId};
@@ -67,8 +68,8 @@ impl<'a> Paths<'a> {
         let mut near = VecDeque::from([(asker, Visit { obstacles: 0, onward: None })]);
         let mut beyond = VecDeque::new();
         while let Some((part, visit)) = near.pop_front() {
-            if !paths.visits.contains_key(&part) {
-                paths.visits.insert(part, visit);
+            if let Entry::Vacant(unseen) = paths.visits.entry(part) {
+                unseen.insert(visit);
                 paths.order.push(part);
                 let joined = world.part(part).children.iter().copied().chain(flow.parent(part));
                 let ducted = ducts.get(&part).into_iter().flatten().copied();
