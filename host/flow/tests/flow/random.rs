@@ -219,36 +219,50 @@ fn processes_make_and_lose_nothing() {
 }
 
 /// Flies a tangled vessel at once, and again in ticks with its processes shuffled.
-fn assert_repeatable(seed: u64, with_marks: bool) {
+fn assert_repeatable(seed: u64, tolerance: f64, adjust: fn(&mut Rng, &mut Recipe)) {
     let rng = &mut Rng::with_seed(seed);
     let mut model = vessel(rng, 10, 0.0);
     add_processes(rng, &mut model, 12);
-    for (_, recipe) in model.processes.iter_mut().filter(|_| with_marks) {
-        recipe.streams.iter_mut().for_each(|it| it.reserve = pick(rng, &[0.0, 0.0, 0.05, 0.3]));
-        recipe.taper = (rng.u8(..6) == 0).then(|| [0.3, 1.0, 0.6, 0.8].into());
-    }
+    model.processes.iter_mut().for_each(|(_, recipe)| adjust(rng, recipe));
     let mut at_once = build(&model);
     at_once.run(50.0);
     rng.shuffle(&mut model.processes);
     let Rig { mut net, vessel, .. } = build(&model);
     (0..100).for_each(|_| _ = run(&mut net, vessel, 0.5));
     let gap = distance(&amounts(&at_once.net, &model), &amounts(&net, &model));
-    assert!(gap < 1e-9, "seed {seed}: a tank is off by {gap}");
+    assert!(gap < tolerance, "seed {seed}: a tank is off by {gap}");
 }
 
 #[test]
 fn processes_depend_on_neither_the_length_of_ticks_nor_their_order() {
-    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, false));
+    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, 1e-9, |_, _| {}));
 }
 
 #[test]
 fn nor_do_loops_that_balance_in_several_ways_or_are_hard_to_balance() {
     for seed in [31218, 32809, 65837, 94594, 109800, 122954, 184432, 194477, 197073] {
-        assert_repeatable(seed, false);
+        assert_repeatable(seed, 1e-9, |_, _| {});
     }
 }
 
 #[test]
-fn nor_do_reserves_and_tapers() {
-    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, true));
+fn nor_do_tapers_and_converters_that_stop_short_of_full() {
+    let adjust = |rng: &mut Rng, recipe: &mut Recipe| {
+        let reserve = pick(rng, &[0.0, 0.05]);
+        let outputs = recipe.streams.iter_mut().filter(|stream| stream.side == Side::Push);
+        outputs.for_each(|stream| stream.reserve = reserve);
+        recipe.taper = (rng.u8(..6) == 0).then(|| [0.3, 1.0, 0.6, 0.8].into());
+    };
+    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, 1e-9, adjust));
+}
+
+/// Several reserves can hold one loop at once. It then balances along a whole line, and rounding
+/// picks the point.
+#[test]
+fn loops_held_by_many_reserves_do_not_chatter_and_nearly_repeat() {
+    let adjust = |rng: &mut Rng, recipe: &mut Recipe| {
+        recipe.streams.iter_mut().for_each(|it| it.reserve = pick(rng, &[0.0, 0.0, 0.05, 0.3]));
+        recipe.taper = (rng.u8(..6) == 0).then(|| [0.3, 1.0, 0.6, 0.8].into());
+    };
+    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, 1e-3, adjust));
 }
