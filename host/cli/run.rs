@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crossfeed_runtime::{Session, Starter};
+use crossfeed_runtime::{Session, Starter, check_save_path, save};
 use crossfeed_sim::{Flight, Report, Tracer};
 
 use crate::args::{ModArgs, non_negative, seconds, warp};
@@ -19,14 +19,14 @@ use crate::telemetry;
   crossfeed run hopper.toml --mods mods --for 90s --json
   crossfeed run Ships/VAB/Kerbal.craft --mods GameData")]
 pub struct Args {
-    /// A .toml or .craft file [default: the bundled rocket]
+    /// A .toml or .craft vessel, or an .sfs save [default: the bundled rocket]
     pub vessel: Option<PathBuf>,
 
     /// How long to fly: 90, 90s, 6h or 30d [default: until nothing burns and no stage is left]
     #[arg(long = "for", value_name = "TIME", value_parser = seconds, allow_hyphen_values = true)]
     pub duration: Option<f64>,
 
-    /// Who throttles and stages [default: auto, or none with --script]
+    /// Who throttles and stages [default: auto; none with --script; a save keeps its own]
     #[arg(long)]
     pub pilot: Option<Pilot>,
 
@@ -38,13 +38,17 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "1", value_parser = warp, allow_negative_numbers = true)]
     pub warp: f64,
 
-    /// The air's pressure
-    #[arg(long, value_name = "ATM", default_value = "0", value_parser = non_negative, allow_negative_numbers = true)]
-    pub pressure: f64,
+    /// The air's pressure [default: 0, or the save's]
+    #[arg(long, value_name = "ATM", value_parser = non_negative, allow_negative_numbers = true)]
+    pub pressure: Option<f64>,
 
-    /// Sunlight, as a fraction of that at home
-    #[arg(long, value_name = "F", default_value = "1", value_parser = non_negative, allow_negative_numbers = true)]
-    pub sunlight: f64,
+    /// Sunlight, as a fraction of that at home [default: 1, or the save's]
+    #[arg(long, value_name = "F", value_parser = non_negative, allow_negative_numbers = true)]
+    pub sunlight: Option<f64>,
+
+    /// Write the final state to an .sfs save, or the active vessel to a .craft or .toml
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
 
     /// Show every call into a module, on standard error
     #[arg(long)]
@@ -73,6 +77,11 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let files = [("vessel file", &args.vessel), ("script", &args.script)];
     let files = files.into_iter().filter_map(|(what, path)| Some((what, path.as_deref()?)));
     let mut console = args.mods.console(files)?;
+    // Better now than after a long flight.
+    if let Some(Err(error)) = args.save.as_deref().map(check_save_path) {
+        console.show([error]);
+        return Err(ExitCode::FAILURE);
+    }
     let mut options = args.mods.options();
     options.tracer = args.trace.then(|| Box::new(console::trace) as Tracer);
     if args.vessel.is_none() {
@@ -92,6 +101,8 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     progress.finish(host);
     recorder.finish(host);
 
+    let active = host.world().active_vessel();
+    host.diagnose(args.save.as_ref().and_then(|path| save(host, path, active).err()));
     let report = host.report();
     let timeline = host.world().timeline().to_vec();
     host.leave_scene();
@@ -112,9 +123,14 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
 /// Launches the vessel and compiles the script. If either fails, the host's diagnostics say why.
 fn prepare(session: &Session, args: &Args) -> Option<Flight> {
     session.host.world_mut().set_surroundings(args.pressure, args.sunlight);
-    args.vessel.as_ref().map_or_else(|| session.launch_demo(), |path| session.launch(path))?;
+    let is_open = args
+        .vessel
+        .as_ref()
+        .map_or_else(|| session.launch_demo().is_some(), |path| session.open(path));
+    is_open.then_some(())?;
     let script = args.script.as_ref().map(|path| session.load_script(path)).transpose();
     let script = script.map_err(|error| session.host.diagnose([error])).ok()?;
-    let auto_pilot = args.pilot.map_or(script.is_none(), |pilot| pilot == Pilot::Auto);
+    let usual = script.is_none() && session.host.world().saved_pilot().unwrap_or(true);
+    let auto_pilot = args.pilot.map_or(usual, |pilot| pilot == Pilot::Auto);
     Some(Flight::new(args.duration, args.warp, auto_pilot, script))
 }

@@ -46,7 +46,7 @@ struct Analysis {
 pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let mut console = args.mods.console([("vessel file", &*args.vessel)])?;
     let session = Session::load(args.mods.options());
-    session.host.world_mut().set_surroundings(args.pressure, 1.0);
+    session.host.world_mut().set_surroundings(Some(args.pressure), None);
     let vessel = session.launch(&args.vessel);
     console.show(session.host.take_diagnostics());
     let vessel = vessel.ok_or(ExitCode::FAILURE)?;

@@ -17,7 +17,9 @@ pub struct Summary<'a> {
 
 impl Display for Summary<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Some((vessel, others)) = self.report.vessels.split_first() else { return Ok(()) };
+        let Some((vessel, others)) = self.report.vessels.split_first() else {
+            return writeln!(f, "No vessel is left to run.");
+        };
         let launch =
             self.timeline.iter().rposition(|m| matches!(m.happening, Happening::Launched { .. }));
         let timeline = &self.timeline[launch.unwrap_or(0)..];
@@ -48,6 +50,13 @@ impl Display for Summary<'_> {
         inert.dedup();
         if !inert.is_empty() {
             writeln!(f, "\nInert, and so left out of these figures: {}.", inert.join(", "))?;
+        }
+        if !self.report.kept_vessels.is_empty() {
+            let (kept, names) = (
+                count(self.report.kept_vessels.len(), "vessel"),
+                self.report.kept_vessels.join(", "),
+            );
+            writeln!(f, "\nCannot run, and kept as saved, {kept}: {names}.")?;
         }
         if !self.report.faults.is_empty() {
             writeln!(f, "\n{} stopped on an error.", count(self.report.faults.len(), "module"))?;
@@ -113,6 +122,9 @@ fn describe(happening: &Happening, times: usize) -> String {
             format!("{} flame{plural} out: no {}", several(times, engine), lacking.join(" or "))
         }
         Happening::Relit { engine } => format!("{} relight{plural}", several(times, engine)),
+        Happening::Docked { vessel } => format!("Docks with {vessel}"),
+        Happening::Undocked { vessel } => format!("Undocks from {vessel}"),
+        Happening::Exploded { part } => format!("{part} explodes"),
         Happening::Faulted { module, part } => format!("{module} on {part} stops on an error"),
     }
 }

@@ -1,1 +1,58 @@
-//! Joins vessels, and takes parts and tanks out of the network.
+//! Joins vessels, takes tanks out of the network, and puts back what a save recorded.
+
+use crate::{Network, PartId, ProcessId, Resource, ResourceId, TankId, VesselId};
+
+impl Network {
+    /// Moves all that `from` holds to `into`. The caller sees to the joint between them.
+    pub fn merge(&mut self, into: VesselId, from: VesselId) {
+        self.rezone(into);
+        self.rezone(from);
+        let old = std::mem::take(&mut self.vessels[from]);
+        old.parts.iter().for_each(|&part| self.parts[part].vessel = into);
+        let vessel = &mut self.vessels[into];
+        vessel.parts.extend(old.parts);
+        vessel.links.extend(old.links);
+        vessel.processes.extend(old.processes);
+        vessel.dry_mass = None;
+        for (resource, stock) in (0..).map(ResourceId).zip(old.stocks) {
+            stock
+                .into_iter()
+                .for_each(|stock| vessel.stock_mut(resource).tanks.extend(stock.tanks));
+        }
+    }
+
+    /// Takes a part off its parent, to be the root or to be attached anew.
+    pub fn detach(&mut self, part: PartId) {
+        self.rezone(self.vessel_of(part));
+        self.parts[part].parent = None;
+    }
+
+    pub fn has_tank(&self, id: TankId) -> bool {
+        let placed = self.tanks.get(id.index());
+        placed.is_some_and(|placed| self.tank_on(placed.part, placed.tank.resource) == Some(id))
+    }
+
+    pub fn remove_tank(&mut self, id: TankId) {
+        let (part, resource) = (self.tanks[id].part, self.tanks[id].tank.resource);
+        let vessel = self.vessel_of(part);
+        self.unpool(vessel, resource);
+        self.parts[part].tanks.retain(|&(_, other)| other != id);
+        self.vessels[vessel].stock_mut(resource).tanks.retain(|&other| other != id);
+    }
+
+    pub fn redefine_resource(&mut self, id: ResourceId, resource: Resource) {
+        self.resources[id] = resource;
+        self.vessels.iter_mut().for_each(|vessel| vessel.plan = None);
+    }
+
+    pub fn set_delta_v_spent(&mut self, vessel: VesselId, delta_v: f64) {
+        self.vessels[vessel].delta_v = delta_v;
+    }
+
+    /// Makes a process wait for a second's supply, as if it had just fallen short.
+    pub fn stall(&mut self, id: ProcessId) {
+        let process = &mut self.processes[id];
+        process.stalled = process.recipe.min_achieved > 0.0;
+        self.vessels[self.parts[process.part].vessel].plan = None;
+    }
+}

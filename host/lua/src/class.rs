@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, Diagnostics, Span};
 use crossfeed_sdk::{Handle, Hook, Value};
-use crossfeed_sim::{Class, Instance, Member, Outcome, Schema, Snapshot};
+use crossfeed_sim::{Class, CustomData, Instance, Member, Outcome, Schema, Snapshot};
 use mlua::{Function, MultiValue, RegistryKey, Table, Value as LuaValue};
 
 use crate::convert::{Copier, from_lua};
+use crate::errors::out_of_memory;
 use crate::watchdog::TIMED_OUT;
 use crate::{Code, Vm, raw};
 
@@ -47,7 +48,10 @@ impl Vm {
         let at_end = |error: Box<Diagnostic>| {
             error.at(code.source.line_span(code.source.text().trim_end().lines().count()))
         };
-        let described: Table = self.call(&describe, (name, chunk)).map_err(at_end)?;
+        let described: Table = self
+            .call(&describe, (name, chunk))
+            .map_err(at_end)
+            .inspect_err(|_| _ = self.lua.gc_collect())?;
         let declared = from_lua(&self.outcome(described.get("description"))?)
             .map_err(|reason| ("fields".into(), reason.into()));
         let span = Some(line_with(code, "part_module"));
@@ -138,15 +142,6 @@ impl Class for LuaClass {
 }
 
 impl Shared {
-    #[cold]
-    fn note(&self, error: Box<Diagnostic>) -> Box<Diagnostic> {
-        if error.message == TIMED_OUT {
-            self.time_outs.set(self.time_outs.get() + 1);
-            self.last_time_out.set(error.span.clone());
-        }
-        error
-    }
-
     #[inline]
     fn check_time_outs(&self) -> Outcome<()> {
         if self.time_outs.get() < MAX_TIME_OUTS {
@@ -162,6 +157,37 @@ impl Shared {
 }
 
 impl LuaInstance {
+    /// Sees to it that the error with which this instance stops does not stop others.
+    #[cold]
+    fn note(&self, error: Box<Diagnostic>) -> Box<Diagnostic> {
+        let class = &self.class;
+        if error.message == TIMED_OUT {
+            class.time_outs.set(class.time_outs.get() + 1);
+            class.last_time_out.set(error.span.clone());
+        } else if error.message == out_of_memory().message {
+            _ = self.with_table(|table| {
+                let is_custom = |key: &LuaValue| {
+                    !key.is_light_userdata()
+                        && key
+                            .as_string()
+                            .is_none_or(|name| !self.is_hosts(&name.to_string_lossy()))
+                };
+                let keys: Vec<LuaValue> =
+                    table.pairs::<LuaValue, LuaValue>().flatten().map(|pair| pair.0).collect();
+                keys.into_iter()
+                    .filter(is_custom)
+                    .try_for_each(|key| table.raw_set(key, LuaValue::Nil))
+            });
+            _ = class.vm.lua.gc_collect();
+        }
+        error
+    }
+
+    /// Whether a key of the instance is no custom data.
+    fn is_hosts(&self, name: &str) -> bool {
+        name == "part" || name == "vessel" || self.class.schema.field(name).is_some()
+    }
+
     fn with_table<T>(&self, act: impl FnOnce(Table) -> mlua::Result<T>) -> Outcome<T> {
         let vm = &self.class.vm;
         vm.outcome(vm.lua.registry_value(&self.table).and_then(act))
@@ -176,7 +202,7 @@ impl LuaInstance {
                 args.iter().map(|arg| vm.to_lua(arg)).collect::<mlua::Result<MultiValue>>()?,
             ))
         })?;
-        vm.call(function, args).map_err(|error| self.class.note(error))
+        vm.call(function, args).map_err(|error| self.note(error))
     }
 
     /// `self[name]`. Only a value that is stored on the instance is had without running code.
@@ -200,7 +226,7 @@ impl Instance for LuaInstance {
             return Ok(());
         }
         let function = class.vm.outcome(class.vm.lua.registry_value(function))?;
-        Err(class.note(class.vm.take_error(&function)))
+        Err(self.note(class.vm.take_error(&function)))
     }
 
     fn call(&self, name: &str, args: &[Value], wants_result: bool) -> Outcome<Value> {
@@ -233,13 +259,11 @@ impl Instance for LuaInstance {
         self.invoke(&hook, std::slice::from_ref(old)).map(drop)
     }
 
-    fn custom_data(&self) -> Outcome<(Vec<(Value, Value)>, Vec<String>)> {
-        let is_hosts = |name: &str| {
-            name == "part" || name == "vessel" || self.class.schema.field(name).is_some()
-        };
+    fn custom_data(&self) -> Outcome<(CustomData, Vec<String>)> {
         let mut copier = Copier::default();
-        let entries =
-            copier.entries(&self.with_table(Ok)?, |key| !key.as_text().is_some_and(is_hosts));
+        let entries = copier.entries(&self.with_table(Ok)?, |key| {
+            !key.as_text().is_some_and(|name| self.is_hosts(name))
+        });
         copier.losses.extend(copier.lost_metatable.then_some("a table's metatable"));
         copier.losses.sort_unstable();
         let dropped =

@@ -261,7 +261,10 @@ impl Stack {
         }?;
         let part = self.handle(1).filter(|handle| handle.kind == HandleKind::Part)?;
         let host = self.context().host.upgrade()?;
-        host.world_mut().request(PartId::from_id(part.id), resource, amount, mode).ok()
+        let mut world = host.world_mut();
+        let moved = world.request(PartId::from_id(part.id), resource, amount, mode).ok();
+        // A part that is gone moves nothing, and the slow path says why.
+        moved.filter(|&moved| moved != 0.0 || world.holds(part))
     }
 }
 

@@ -21,10 +21,11 @@ use crate::{Code, Library, Watchdog, convert};
 pub(crate) const MEMORY_LIMIT: usize = 256 << 20;
 
 /// In the order that they run. Each is given the table of the host's functions, and adds to it.
-const PRELUDE_FILES: [&str; 5] = [
+const PRELUDE_FILES: [&str; 6] = [
     include_str!("prelude/order.lua"),
     include_str!("prelude/handles.lua"),
     include_str!("prelude/sandbox.lua"),
+    include_str!("prelude/callbacks.lua"),
     include_str!("prelude/classes.lua"),
     include_str!("prelude/script.lua"),
 ];
@@ -68,7 +69,10 @@ impl Vm {
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         lua.set_memory_limit(MEMORY_LIMIT)?;
         let handler = function(&lua, vm, |vm, raised: LuaValue| {
-            vm.raised.replace(Some(vm.chunks.describe(&vm.lua, &raised)));
+            // A time-out is raised again at each step outwards, and only the first has its place.
+            if !(vm.watchdog.is_overdue() && vm.raised.borrow().is_some()) {
+                vm.raised.replace(Some(vm.chunks.describe(&vm.lua, &raised)));
+            }
             Ok(raised)
         })?;
         let (host, watchdog) = (Rc::downgrade(host), Watchdog::of_this_thread());

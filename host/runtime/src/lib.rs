@@ -7,10 +7,13 @@ mod files;
 mod library;
 mod manifest;
 mod order;
+mod saves;
 mod session;
 mod vessels;
 
 pub use crossfeed_mods::STOCK;
 pub use discover::Starter;
 pub use files::missing_path;
+pub use saves::{check_save_path, save};
 pub use session::{Options, Session};
+pub use vessels::vessel_format;

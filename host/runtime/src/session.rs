@@ -1,6 +1,5 @@
 //! Loads a mods folder into a host.
 
-use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -12,7 +11,8 @@ use crate::classes::{CodeOptions, Loader};
 use crate::database::{Database, Sources};
 use crate::files::Location;
 use crate::library::Installed;
-use crate::vessels::Hangar;
+use crate::saves::ScriptFiles;
+use crate::vessels::{Hangar, vessel_format};
 
 #[derive(Default)]
 pub struct Options {
@@ -43,16 +43,33 @@ impl Session {
             host.diagnose(loaded.diagnostics);
         }
         host.build_prefabs(&|name| installed.explain_missing(name));
-        Session { host, hangar: Rc::new(Hangar { installed, database, retired: Cell::default() }) }
+        Session { host, hangar: Rc::new(Hangar::new(installed, Rc::new(database))) }
     }
 
     pub fn database(&self) -> &Database {
         &self.hangar.database
     }
 
-    /// Launches a `.toml` or `.craft` vessel. If it cannot fly, the diagnostics say why.
+    /// Launches a `.toml` or `.craft` vessel, or goes on from a save, and returns the active vessel.
+    ///
+    /// If there is none, the diagnostics say why.
     pub fn launch(&self, path: &Path) -> Option<VesselId> {
-        self.launch_from(&Location::Disk(path.into()))
+        self.open(path).then(|| self.host.world().active_vessel())?.or_else(|| {
+            self.host.diagnose([
+                format!("`{}` has no active vessel that can run", path.display()).into()
+            ]);
+            None
+        })
+    }
+
+    /// As `launch`, but a save need have no active vessel. False if the file cannot be opened.
+    pub fn open(&self, path: &Path) -> bool {
+        let location = Location::Disk(path.into());
+        if vessel_format(path).is_some() {
+            return self.launch_from(&location).is_some();
+        }
+        let game = self.hangar.read_game(&self.host, &location);
+        game.map(|game| self.host.resume(game)).map_err(|error| self.host.diagnose([error])).is_ok()
     }
 
     /// Launches the bundled rocket, which needs the starter mod.
@@ -63,7 +80,7 @@ impl Session {
     fn launch_from(&self, location: &Location) -> Option<VesselId> {
         let launched = self
             .hangar
-            .read(&self.host, location)
+            .read_vessel(&self.host, location)
             .and_then(|blueprint| self.host.launch(&blueprint));
         launched.map_err(|error| self.host.diagnose([error])).ok()
     }
@@ -85,10 +102,7 @@ impl Session {
         let owner: Rc<str> = home.map_or("<script>".into(), |(each, _)| each.name.clone());
         let base = home.map_or(path.parent().unwrap_or(path), |(_, folder)| folder).to_owned();
 
-        let hangar = self.hangar.clone();
-        self.host.set_vessel_source(Box::new(move |host, name| {
-            hangar.read(host, &Location::Disk(base.join(name)))
-        }));
+        self.host.set_files(Rc::new(ScriptFiles { hangar: self.hangar.clone(), base }));
         let vm = Vm::new(&self.host, owner.clone(), installed.clone());
         vm.load_script(&Code { owner, source }).map_err(|error| *error)
     }
@@ -100,6 +114,7 @@ fn catalog_of(database: &Database, diagnostics: &mut Diagnostics) -> Catalog {
         catalog.inert.extend(inert.harmless.iter().map(|name| (name.clone(), Inert::Harmless)));
         catalog.inert.extend(inert.omitted.iter().map(|name| (name.clone(), Inert::Omitted)));
     }
+    catalog.configs = database.configs().map(|(node, _)| node.clone()).collect();
     let of_kind = |kind| database.configs().filter(move |(node, _)| node.kind() == kind);
     for (node, yields) in of_kind("RESOURCE_DEFINITION") {
         catalog.define_resource(node, yields, diagnostics);

@@ -10,12 +10,15 @@ use crate::Schema;
 /// An error says what went wrong and where. The host adds the module, part and hook.
 pub type Outcome<T> = Result<T, Box<Diagnostic>>;
 
+/// What an instance holds beside its fields, by key.
+pub type CustomData = Vec<(Value, Value)>;
+
 /// All of an instance's state, as plain data.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     /// In the order of the schema, with nil for computed fields.
     pub fields: Vec<Value>,
-    pub custom: Vec<(Value, Value)>,
+    pub custom: CustomData,
 }
 
 pub trait Class {
@@ -53,7 +56,7 @@ pub trait Instance {
     fn changed(&self, field: &str, old: &Value) -> Outcome<()>;
 
     /// The custom data, and a warning for each piece that is not plain data and was left out.
-    fn custom_data(&self) -> Outcome<(Vec<(Value, Value)>, Vec<String>)>;
+    fn custom_data(&self) -> Outcome<(CustomData, Vec<String>)>;
 
     /// Says which vessel the instance's part is on, at first and whenever that changes.
     fn set_vessel(&self, vessel: Handle) -> Outcome<()>;

@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crossfeed_config::{Diagnostic, Diagnostics, Entry, Node, unknown};
+use crossfeed_config::{Diagnostic, Diagnostics, Entry, Node, Span, unknown};
 use crossfeed_flow::{FlowMode, Resource, ResourceId, Tank, quantity};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::names;
 
+#[derive(Clone)]
 pub(crate) struct ResourceDef {
     pub flow: Resource,
     pub unit_cost: f64,
-    node: Option<Arc<Node>>,
+    /// `None` if no config defines it now.
+    pub node: Option<Arc<Node>>,
 }
 
 pub(crate) struct PartDef {
@@ -24,6 +26,7 @@ pub(crate) struct PartDef {
     /// With full tanks.
     pub cost: f64,
     pub crossfeed: bool,
+    pub crew_capacity: u32,
     pub tanks: Vec<Tank>,
     /// Whether its config has an error, so that no vessel can use it.
     pub broken: bool,
@@ -38,12 +41,14 @@ pub enum Inert {
     Omitted,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Catalog {
     resources: IndexMap<Rc<str>, ResourceDef, FxBuildHasher>,
     /// By name, with dots for underscores as in a craft.
     pub(crate) parts: IndexMap<String, Rc<PartDef>, FxBuildHasher>,
     pub inert: BTreeMap<String, Inert>,
+    /// Every top-level node of the database.
+    pub configs: Rc<[Arc<Node>]>,
 }
 
 impl PartDef {
@@ -67,6 +72,13 @@ impl PartDef {
 }
 
 impl Catalog {
+    /// An empty catalog in which this one's resources keep their ids, defined again or not.
+    pub fn successor(&self) -> Catalog {
+        let mut resources = self.resources.clone();
+        resources.values_mut().for_each(|def| def.node = None);
+        Catalog { resources, ..Catalog::default() }
+    }
+
     /// Reads a RESOURCE_DEFINITION. Of two with one name the first wins, in silence if the second `yields`.
     pub fn define_resource(
         &mut self,
@@ -75,7 +87,7 @@ impl Catalog {
         diagnostics: &mut Diagnostics,
     ) {
         let Some(name) = report(node.required("name"), diagnostics) else { return };
-        if let Some(first) = self.resources.get(name.value()) {
+        if let Some(first) = self.resources.get(name.value()).filter(|def| def.node.is_some()) {
             return diagnostics
                 .extend((!yields).then(|| duplicate("resource", name, first.node.as_deref())));
         }
@@ -91,8 +103,19 @@ impl Catalog {
         self.resources.insert(name.value().into(), def);
     }
 
-    /// Makes up a massless resource, for a saved tank of one that no config defines.
-    pub(crate) fn invent_resource(&mut self, name: &str) -> ResourceId {
+    /// The resource of a saved tank. One that no config defines is made up, massless.
+    pub(crate) fn saved_resource(
+        &mut self,
+        name: &str,
+        span: Option<Span>,
+        warnings: &mut Diagnostics,
+    ) -> ResourceId {
+        let error = match self.resource(name) {
+            Ok(resource) => return resource,
+            Err(error) => error,
+        };
+        let warning = Diagnostic::warning(format!("{}, kept as massless", error.message));
+        warnings.push(Diagnostic { hints: error.hints, ..warning.at(span) });
         let flow = Resource { density: 0.0, mode: FlowMode::NoFlow };
         let def = ResourceDef { flow, unit_cost: 0.0, node: None };
         ResourceId(self.resources.insert_full(name.into(), def).0 as u32)
@@ -116,6 +139,7 @@ impl Catalog {
         let mass = report(node.read("mass", Entry::non_negative), diagnostics).flatten();
         let cost = report(node.read("cost", Entry::number), diagnostics).flatten();
         let crossfeed = report(node.read("fuelCrossFeed", Entry::boolean), diagnostics).flatten();
+        let crew = report(node.read("CrewCapacity", Entry::non_negative), diagnostics).flatten();
         let mut tanks: Vec<Tank> = Vec::new();
         for node in node.children_of("RESOURCE") {
             diagnostics.extend(node.misspelt_keys(&[
@@ -136,6 +160,7 @@ impl Catalog {
             mass: mass.unwrap_or(0.0),
             cost: cost.unwrap_or(0.0),
             crossfeed: crossfeed.unwrap_or(true),
+            crew_capacity: crew.map_or(0, |seats| seats as u32),
             tanks,
             broken: diagnostics[known_problems..].iter().any(Diagnostic::is_error),
         };
@@ -172,6 +197,10 @@ impl Catalog {
     /// A part's name as a craft spells it. Names that agree in this are the same part's.
     pub fn part_key(name: &str) -> String {
         name.replace('_', ".")
+    }
+
+    pub(crate) fn configs_of(&self, kind: &str) -> impl Iterator<Item = &Arc<Node>> {
+        self.configs.iter().filter(move |node| node.kind() == kind)
     }
 
     pub fn has_part(&self, name: &str) -> bool {

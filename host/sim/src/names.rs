@@ -19,6 +19,10 @@ pub fn find<T: Copy>(what: &str, name: &str, table: &[(&str, T)]) -> Result<T, D
     lookup(name, table).ok_or_else(|| unknown(what, name, table.iter().map(|row| row.0)))
 }
 
+pub fn one_of(what: &str, name: &str, known: &[&'static str]) -> Result<&'static str, Diagnostic> {
+    find(what, name, &known.iter().map(|&known| (known, known)).collect::<Vec<_>>())
+}
+
 fn lookup<T: Copy>(name: &str, table: &[(&str, T)]) -> Option<T> {
     table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
 }

@@ -8,19 +8,25 @@ use crossfeed_sdk::Value;
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
-use crate::{Fault, Host, Inert, ModuleId, World};
+use crate::blueprint::vessel_name;
+use crate::{Fault, Field, Host, Inert, ModuleId, World};
 
 #[derive(Serialize)]
 pub struct Report {
     pub time: f64,
     /// The active vessel comes first.
     pub vessels: Vec<VesselReport>,
+    /// The names of a save's vessels that cannot run, and are kept as they are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kept_vessels: Vec<String>,
     pub faults: Vec<Fault>,
 }
 
 #[derive(Serialize)]
 pub struct VesselReport {
     pub name: Rc<str>,
+    /// `flight`, `unloaded` or `editor`.
+    pub scene: &'static str,
     pub mass: f64,
     pub cost: f64,
     pub thrust: f64,
@@ -101,26 +107,39 @@ impl Host {
     ///
     /// Reading a field calls its module, and faults it if the field no longer holds its type.
     pub fn report(&self) -> Report {
-        let mut vessels = self.world().flying.clone();
+        let mut vessels: Vec<VesselId> = self.world().present().collect();
         vessels.sort_by_key(|&vessel| Some(vessel) != self.world().active);
         let mut fields = BTreeMap::new();
         for &vessel in &vessels {
             let modules: Vec<ModuleId> = self.world().modules_on(vessel).collect();
             fields.extend(modules.into_iter().map(|module| (module, self.plain_fields(module))));
         }
+        let kept_vessels =
+            self.world().course.kept.iter().map(|kept| vessel_name(&kept.node).into()).collect();
         let world = &mut *self.world_mut();
         let vessels =
             vessels.into_iter().map(|vessel| vessel_report(world, vessel, &mut fields)).collect();
-        Report { time: world.time, vessels, faults: self.faults() }
+        Report { time: world.time, vessels, kept_vessels, faults: self.faults() }
     }
 
     fn plain_fields(&self, module: ModuleId) -> BTreeMap<Rc<str>, Plain> {
         let schema = self.world().module(module).schema.clone();
+        let world = self.world();
+        let saved = world
+            .module(module)
+            .saved
+            .node
+            .clone()
+            .filter(|_| world.home(world.module(module).part).unloaded_at.is_some());
+        drop(world);
+        // An unloaded module is only what it saved.
+        let read = |field: &Field| match &saved {
+            Some(node) => field.parse(node.entry(&field.name)?, &self.world().catalog).ok(),
+            None => self.read_field(module, field),
+        };
         let fields =
             schema.iter().flat_map(|schema| &schema.fields).filter(|field| field.is_plain());
-        fields
-            .filter_map(|field| Some((field.name.clone(), Plain(self.read_field(module, field)?))))
-            .collect()
+        fields.filter_map(|field| Some((field.name.clone(), Plain(read(field)?)))).collect()
     }
 }
 
@@ -150,7 +169,8 @@ fn vessel_report(world: &mut World, vessel: VesselId, fields: &mut Fields) -> Ve
     inert_modules.retain(|name| world.catalog.inert.get(&**name) != Some(&Inert::Harmless));
     VesselReport {
         name: world.vessel(vessel).name.clone(),
-        mass: parts.iter().map(|part| part.mass).sum(),
+        scene: world.vessel(vessel).place_name(),
+        mass: parts.iter().fold(0.0, |sum, part| sum + part.mass),
         cost: world.cost(vessel),
         thrust,
         delta_v_spent: world.flow.delta_v_spent(vessel),

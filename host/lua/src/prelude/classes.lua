@@ -10,6 +10,9 @@ local SPEC_KEYS = { "fields", "extends", "doc", "version", "aliases" }
 local IS_SPEC_KEY = {}
 for _, key in next, SPEC_KEYS do IS_SPEC_KEY[key] = true end
 
+local NO_HOOKS = {}
+for _, hook in next, host.hooks do NO_HOOKS[hook] = function() end end
+
 -- By class: its fields, events, actions and ancestors, inherited ones included.
 local specs = {}
 -- By module name.
@@ -71,12 +74,14 @@ function host.globals.part_module(given)
   local spec = { fields = {}, events = {}, actions = {}, doc = given.doc, aliases = given.aliases }
   if given.extends ~= nil then
     if type(given.extends) ~= "string" then error("`extends` takes the name of a module", 2) end
-    class.super = class_named(given.extends)
-    local inherited = specs[class.super]
+    local parent = class_named(given.extends)
+    local inherited = specs[parent]
+    -- A hook that the parent lacks can be called all the same, so the parent is free to change.
+    class.super = setmetatable({}, { __index = function(_, key) return parent[key] or NO_HOOKS[key] end })
     spec.fields, spec.events, spec.actions = copy(inherited.fields), copy(inherited.events), copy(inherited.actions)
     local ancestors = inherited.ancestors or {}
     spec.ancestors, spec.version = move(ancestors, 1, #ancestors, 2, { given.extends }), inherited.version
-    setmetatable(class, { __index = class.super })
+    setmetatable(class, { __index = parent })
   end
   spec.version = given.version or spec.version
   for name, field in next, given.fields or {} do spec.fields[name] = refined(spec.fields[name], field) end
@@ -84,23 +89,27 @@ function host.globals.part_module(given)
   return class
 end
 
-local function instance_metatable(name, class, getters)
-  local metatable = {
-    __index = class,
+-- An instance has its class's methods, its computed fields, and then all that a module's handle has.
+local function instance_metatable(name, class, computed)
+  local getters, setters, own_methods = copy(host.module_getters), host.module_setters, host.own_methods
+  for field, get in next, computed do getters[field] = get end
+  return {
+    __index = function(self, key)
+      local member = class[key]
+      if member ~= nil then return member end
+      if getters[key] then return getters[key](self) end
+      return own_methods[key]
+    end,
+    __newindex = function(self, key, value)
+      if computed[key] then error("`" .. key .. "` is computed, and cannot be set", 2) end
+      if setters[key] then return setters[key](self, value) end
+      rawset(self, key, value)
+    end,
     __eq = host.same_handle,
     __tostring = function() return "module " .. name end,
+    -- Hidden, or a `__gc` could be slipped into it.
+    __metatable = class,
   }
-  if next(getters) then
-    function metatable.__index(self, key)
-      if getters[key] then return getters[key](self) end
-      return class[key]
-    end
-    function metatable.__newindex(self, key, value)
-      if getters[key] then error("`" .. key .. "` is computed, and cannot be set", 2) end
-      rawset(self, key, value)
-    end
-  end
-  return metatable
 end
 
 function host.describe_class(name, chunk)

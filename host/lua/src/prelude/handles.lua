@@ -2,7 +2,7 @@
 
 local host = ...
 local HANDLE_KEY, perform = host.HANDLE_KEY, host.perform
-local error, next, rawget, setmetatable, type = error, next, rawget, setmetatable, type
+local error, pcall, rawget, setmetatable, type = error, pcall, rawget, setmetatable, type
 
 -- Raises what a host function answers with `false, message`.
 function host.unwrap(ok, ...)
@@ -11,8 +11,9 @@ function host.unwrap(ok, ...)
 end
 local unwrap = host.unwrap
 
--- By packed handle. Processes and links come and go, so only the other kinds are kept for good.
+-- By packed handle. Those that modules ask for on every tick are kept for good.
 local handles, lasting = {}, {}
+local LASTS = { world = true, vessel = true, part = true, tank = true, module = true }
 host.handles = handles
 
 -- By kind of handle: its methods, and its properties' getters and setters.
@@ -36,23 +37,27 @@ for index, operation in ipairs(host.operations) do
 end
 
 -- A plain copy would take `process.inputs.Ore = 2` and do nothing, so these write through.
-for side, setter in next, { inputs = "set_input", outputs = "set_output" } do
-  local get, set_rate = kinds.process.get[side], kinds.process.methods[setter]
-  kinds.process.get[side] = function(process)
-    local rates = get(process)
+local function write_through(kind, name, set_one)
+  local get = kind.get[name]
+  kind.get[name] = function(handle)
+    local values = get(handle)
     return setmetatable({}, {
-      __view = rates,
-      __index = rates,
-      __pairs = function() return host.pairs(rates) end,
-      __newindex = function(_, resource, rate)
-        set_rate(process, resource, rate)
-        rates[resource] = rate
+      __view = values,
+      __index = values,
+      __pairs = function() return host.pairs(values) end,
+      __newindex = function(_, key, value)
+        set_one(handle, key, value)
+        values[key] = value
       end,
     })
   end
 end
+write_through(kinds.process, "inputs", kinds.process.methods.set_input)
+write_through(kinds.process, "outputs", kinds.process.methods.set_output)
+write_through(kinds.vessel, "controls", function(vessel, key, value) vessel.controls = { [key] = value } end)
 
 local module = kinds.module.methods
+host.module_methods, host.module_getters, host.module_setters = module, kinds.module.get, kinds.module.set
 
 local function read_member(handle, key)
   local value = module.get_field(handle, key)
@@ -67,7 +72,8 @@ end
 
 local function describe(kind, handle)
   local label = kind.get.id or kind.get.name or kind.get.resource
-  return label and kind.name .. " " .. label(handle) or kind.name
+  local exists, text = pcall(label, handle)
+  return exists and kind.name .. " " .. text or kind.name
 end
 
 local function same_handle(a, b)
@@ -112,7 +118,7 @@ setmetatable(handles, {
       handle = { request = part.request, tank = part.tank, [HANDLE_KEY] = packed }
     end
     handles[packed] = setmetatable(handle, kind.metatable)
-    if kind ~= kinds.process and kind ~= kinds.link then lasting[#lasting + 1] = handle end
+    if LASTS[kind.name] then lasting[#lasting + 1] = handle end
     return handle
   end,
 })

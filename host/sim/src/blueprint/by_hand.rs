@@ -8,36 +8,59 @@ use crossfeed_flow::Tank;
 use crossfeed_sdk::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Blueprint, Joint, Modifiers, PartPlan, SURFACE_NODE};
-use super::{part_nodes, read_all, read_rank, symmetry, tree_order};
+use super::{Blueprint, FlightState, Joint, Mate, Modifiers, PartPlan};
+use super::{part_nodes, read_all, read_count, read_rank, symmetry, tree_order};
 use crate::catalog::{PartDef, read_quantity, report};
+use crate::save::{Edit, check_format};
 use crate::schema::Origin;
 use crate::{Catalog, names};
 
-const PART_KEYS: [&str; 8] =
-    ["id", "name", "parent", "attach", "stage", "priority", "target", "symmetry"];
+const PART_KEYS: [&str; 14] = [
+    "id",
+    "name",
+    "parent",
+    "attach",
+    "node",
+    "stage",
+    "priority",
+    "target",
+    "symmetry",
+    "counterpart",
+    "crew",
+    "crossfeed",
+    "added_mass",
+    "added_cost",
+];
 
 impl Blueprint {
     /// `name` is used if the file gives none. `None` if it has errors.
+    ///
+    /// A file with a `format` was saved, perhaps with other mods, and is read as leniently as a craft.
     pub fn by_hand(
         file: &Node,
         name: &str,
-        catalog: &Catalog,
+        catalog: &mut Catalog,
         diagnostics: &mut Diagnostics,
     ) -> Option<Blueprint> {
-        let nodes = file
-            .allow_only(&["name", "description"], &["part"])
+        let nodes = check_format(file)
+            .and_then(|()| file.allow_only(&["name", "description", "format"], &["part"]))
             .and_then(|()| part_nodes(file, "part"));
         let nodes = report(nodes, diagnostics)?;
+        let origin = if file.entry("format").is_some() { Origin::Save } else { Origin::Hand };
+        let resources = nodes
+            .iter()
+            .flat_map(|node| node.child("resources"))
+            .filter(|_| origin == Origin::Save);
+        for tank in resources.flat_map(|resources| &resources.children) {
+            catalog.saved_resource(tank.kind(), tank.span(), diagnostics);
+        }
         let ids = report(index_ids(&nodes), diagnostics)?;
-        let parts =
-            read_all(nodes.len(), diagnostics, |index, _| read_part(nodes[index], &ids, catalog))?;
+        let parts = read_all(nodes.len(), diagnostics, |index, _| {
+            read_part(nodes[index], &ids, catalog, origin)
+        })?;
         let parts = report(assemble(&nodes, &parts, catalog), diagnostics)?;
-        Some(Blueprint {
-            name: file.value("name").unwrap_or(name).into(),
-            origin: Origin::Hand,
-            parts,
-        })
+        let name = file.value("name").unwrap_or(name).into();
+        Some(Blueprint { name, origin, parts, saved: None, state: FlightState::default() })
     }
 
     /// A script's table as the nodes that a TOML file of the same shape gives.
@@ -96,6 +119,7 @@ fn read_part(
     node: &Node,
     ids: &FxHashMap<&str, usize>,
     catalog: &Catalog,
+    origin: Origin,
 ) -> Result<PartPlan, Diagnostic> {
     let name = node.required("name")?;
     let def = catalog.part(name.value()).map_err(|error| error.at(name.span()))?;
@@ -103,22 +127,37 @@ fn read_part(
         let found = ids.get(entry.value()).copied();
         found.ok_or_else(|| unknown("part id", entry.value(), ids.keys().copied()).at(entry.span()))
     };
-    let read_stage = |entry: &Entry| entry.non_negative().and_then(|_| read_rank(entry));
-    let tanks =
-        node.child("resources").map(|given| read_tanks(given, &catalog.parts[def], catalog));
-    let modules = node.child("modules").map(|given| read_modules(given, &catalog.parts[def]));
+    let id = id_of(node)?.value();
+    let earlier = |entry: &Entry| {
+        Some(find(entry)?)
+            .filter(|other| *other < ids[id])
+            .ok_or_else(|| entry.not_a("the id of an earlier part"))
+    };
+    let def_of_part = &catalog.parts[def];
+    let seated = |entry: &Entry| {
+        let seats = def_of_part.crew_capacity;
+        let fits = |crew: &u32| *crew <= seats || origin == Origin::Save;
+        Some(read_count(entry)?)
+            .filter(fits)
+            .ok_or_else(|| entry.not_a(&format!("at most the part's {seats} seats")))
+    };
+    let tanks = node.child("resources").map(|given| read_tanks(given, def_of_part, catalog));
+    let modules = node.child("modules").map(|given| read_modules(given, def_of_part, origin));
     Ok(PartPlan {
-        id: id_of(node)?.value().into(),
-        span: node.entry("parent").unwrap_or(name).span(),
-        def,
         parent: node.read("parent", find)?,
-        joint: Joint::default(),
         target: node.read("target", find)?,
-        stage: node.read("stage", read_stage)?,
+        mirrors: node.read("counterpart", earlier)?,
+        stage: node.read("stage", read_count)?.map(|stage| stage as i32),
         priority: node.read("priority", read_rank)?.unwrap_or(0),
+        crew: node.read("crew", seated)?,
+        crossfeed: node.read("crossfeed", Entry::boolean)?,
         tanks: tanks.transpose()?,
         saved_modules: modules.transpose()?.unwrap_or_default(),
-        saved_modifiers: Modifiers::default(),
+        saved_modifiers: Modifiers {
+            mass: node.read("added_mass", Entry::number)?,
+            cost: node.read("added_cost", Entry::number)?,
+        },
+        ..PartPlan::new(id, node.entry("parent").unwrap_or(name).span(), def)
     })
 }
 
@@ -130,7 +169,13 @@ fn read_tanks(given: &Node, def: &PartDef, catalog: &Catalog) -> Result<Vec<Tank
         Arc::new(node)
     };
     let mut tanks = def.tanks.clone();
-    for node in given.entries.iter().map(in_full).chain(given.children.iter().cloned()) {
+    let (removed, short): (Vec<_>, Vec<_>) =
+        given.entries.iter().partition(|entry| entry.value() == "false");
+    for entry in removed {
+        let resource = catalog.resource(entry.key()).map_err(|error| error.at(entry.span()))?;
+        tanks.retain(|tank| tank.resource != resource);
+    }
+    for node in short.into_iter().map(in_full).chain(given.children.iter().cloned()) {
         node.allow_only(&["amount", "capacity", "locked", "direction"], &[])?;
         let resource = catalog.resource(node.kind()).map_err(|error| error.at(node.span()))?;
         let capacity = node.read("capacity", read_quantity)?;
@@ -157,20 +202,20 @@ fn read_tanks(given: &Node, def: &PartDef, catalog: &Catalog) -> Result<Vec<Tank
 }
 
 /// Turns each table under `modules` into the node that a save would hold.
-fn read_modules(given: &Node, def: &PartDef) -> Result<Vec<Arc<Node>>, Diagnostic> {
+fn read_modules(given: &Node, def: &PartDef, origin: Origin) -> Result<Vec<Arc<Node>>, Diagnostic> {
     if let Some(entry) = given.entries.first() {
         return Err(entry.not_a("a table of fields"));
     }
     let names = || def.node.children_of("MODULE").filter_map(|module| module.value("name"));
     let saved = |table: &Arc<Node>| {
-        if !names().any(|name| name == table.kind()) {
+        if origin == Origin::Hand && !names().any(|name| name == table.kind()) {
             let mut error = unknown("module", table.kind(), names()).at(table.span());
             error.message = format!("part `{}` has no module `{}`", def.name, table.kind());
             return Err(error);
         }
         let mut node = Node::new("MODULE", table.span());
-        node.entries =
-            [&[Entry::new("name", table.kind(), table.span())], &table.entries[..]].concat();
+        node.set("name", table.kind());
+        node.entries.extend(table.entries.iter().cloned());
         node.children = table.children.clone();
         Ok(Arc::new(node))
     };
@@ -202,52 +247,32 @@ fn assemble(
     order.sort_by_key(|&index| attach(index).is_none());
     for index in order {
         let Some(parent) = parts[index].parent else { continue };
-        let [def, parent_def] = [index, parent].map(|part| &catalog.parts[parts[part].def]);
-        let is_free = |part: usize, node: &str| !taken.contains(&(part, node.into()));
-        let surface_only = def.has_surface_node() && def.stack_nodes().next().is_none();
-        let parent_node = match attach(index) {
-            Some(entry) if entry.value().eq_ignore_ascii_case("surface") => None,
-            None if surface_only => None,
-            // Nothing says how such a parent takes children, so it takes any number.
-            _ if parent_def.stack_nodes().next().is_none() => {
-                Some(attach(index).map_or("bottom", Entry::value))
+        let joint = match (attach(index), nodes[originals[index]].value("node")) {
+            // With both its nodes named, a joint is as a save had it, whatever the parts' configs say now.
+            (Some(attach), Some(own)) => {
+                let [parent_node, own_node] =
+                    [attach.value(), own].map(|node| (!node.is_empty()).then(|| node.into()));
+                Joint { own_node, parent_node, docking: None }
             }
-            Some(entry) => {
-                let node = parent_def
-                    .stack_nodes()
-                    .find(|&node| node == entry.value())
-                    .ok_or_else(|| {
-                        let known = parent_def.stack_nodes().chain(["surface"]);
-                        unknown("attach node", entry.value(), known).at(entry.span())
-                    })?;
-                let occupied =
-                    || entry.error(format!("node `{node}` of `{}` is taken", parts[parent].id));
-                Some(Some(node).filter(|node| is_free(parent, node)).ok_or_else(occupied)?)
-            }
-            None => {
-                let mut bottoms: Vec<_> =
-                    parent_def.stack_nodes().filter(|n| n.starts_with("bottom")).collect();
-                bottoms.sort_by_key(|&node| node != "bottom");
-                Some(bottoms.into_iter().find(|node| is_free(parent, node)).ok_or_else(|| {
-                    Diagnostic::error(format!(
-                        "part `{}` has no free bottom node",
-                        parts[parent].id
-                    ))
-                    .at(parts[index].span.clone())
-                    .hint("add `attach = \"surface\"`, or `attach` with a node's id".to_owned())
-                })?)
+            (attach, _) => {
+                let taken = &taken;
+                let free = [index, parent]
+                    .map(|part| move |node: &str| !taken.contains(&(part, node.into())));
+                let mate = |part: usize, is_free| Mate {
+                    id: &parts[part].id,
+                    def: &catalog.parts[parts[part].def],
+                    is_free,
+                };
+                let joint = Joint::choose(
+                    mate(index, &free[0]),
+                    mate(parent, &free[1]),
+                    attach.map(Entry::value),
+                );
+                joint.map_err(|error| {
+                    error.at(attach.and_then(Entry::span)).at(parts[index].span.clone())
+                })?
             }
         };
-        let own_node = match parent_node {
-            None => Some(SURFACE_NODE),
-            Some(node) => {
-                let facing = if node.starts_with("top") { "bottom" } else { "top" };
-                let free = def.stack_nodes().filter(|node| is_free(index, node));
-                free.min_by_key(|&node| (node != facing, !node.starts_with(facing)))
-            }
-        };
-        let joint =
-            Joint { own_node: own_node.map(Rc::from), parent_node: parent_node.map(Rc::from) };
         taken.extend(joint.own_node.clone().map(|node| (index, node)));
         taken.extend(joint.parent_node.clone().map(|node| (parent, node)));
         parts[index].joint = joint;

@@ -2,6 +2,10 @@
 
 mod by_hand;
 mod craft;
+mod game;
+mod joints;
+mod saved_part;
+mod state;
 mod symmetry;
 
 use std::rc::Rc;
@@ -10,23 +14,30 @@ use std::sync::Arc;
 use crossfeed_config::{Diagnostic, Diagnostics, Entry, Node, Span};
 use crossfeed_flow::Tank;
 
+pub(crate) use craft::split_id;
+pub use game::Game;
+pub(crate) use game::{is_on, usual_id, vessel_name};
+pub(crate) use joints::{Berth, Joint, Mate, SURFACE_NODE};
+pub(crate) use saved_part::{saved_stage, split_joint};
+pub(crate) use state::{CONTROLS, Cockpit, Course, FlightState, Kept, SITUATIONS};
+
 use crate::schema::Origin;
 
 /// The most parts that one vessel may have.
-const MAX_PARTS: usize = 100_000;
+pub(crate) const MAX_PARTS: usize = 100_000;
 /// The largest stage number or priority offset.
 const MAX_RANK: i64 = 1_000_000;
-
-/// The id of a part's own node at a surface joint.
-pub(crate) const SURFACE_NODE: &str = "srfAttach";
 
 pub struct Blueprint {
     pub(crate) name: String,
     pub(crate) origin: Origin,
     pub(crate) parts: Vec<PartPlan>,
+    /// The craft or the VESSEL node that it was read from.
+    pub(crate) saved: Option<Arc<Node>>,
+    pub(crate) state: FlightState,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct PartPlan {
     pub id: Rc<str>,
     pub span: Option<Span>,
@@ -35,23 +46,51 @@ pub(crate) struct PartPlan {
     pub parent: Option<usize>,
     pub joint: Joint,
     pub target: Option<usize>,
+    /// An earlier part that it is a counterpart of.
+    pub mirrors: Option<usize>,
     pub stage: Option<i32>,
+    pub activated: bool,
+    /// Without it, every seat is taken.
+    pub crew: Option<u32>,
+    pub crossfeed: Option<bool>,
     pub priority: i32,
     /// All of its tanks, in place of the prefab's.
     pub tanks: Option<Vec<Tank>>,
     pub saved_modules: Vec<Arc<Node>>,
     pub saved_modifiers: Modifiers,
+    /// The PART node that it was read from.
+    pub saved: Option<Arc<Node>>,
 }
 
-/// The nodes by which a part is joined to its parent. A part's bare surface is no node.
-#[derive(Clone, Default)]
-pub(crate) struct Joint {
-    pub own_node: Option<Rc<str>>,
-    pub parent_node: Option<Rc<str>>,
+impl PartPlan {
+    pub fn new(id: &str, span: Option<Span>, def: usize) -> PartPlan {
+        PartPlan { id: id.into(), span, def, ..PartPlan::default() }
+    }
+}
+
+impl Blueprint {
+    pub(crate) fn empty() -> Blueprint {
+        let (name, state) = ("Untitled".into(), FlightState::default());
+        Blueprint { name, origin: Origin::Hand, parts: vec![], saved: None, state }
+    }
+
+    /// The names of the parts that a file of any format uses.
+    pub fn part_names(file: &Node) -> Vec<&str> {
+        let mut names = Vec::new();
+        for node in &file.children {
+            match node.kind() {
+                "PART" | "part" => {
+                    names.extend(node.value("part").map(|id| split_id(id).0).or(node.value("name")))
+                }
+                _ => names.extend(Blueprint::part_names(node)),
+            }
+        }
+        names
+    }
 }
 
 /// Additions to a part's mass and cost.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Modifiers {
     pub mass: Option<f64>,
     pub cost: Option<f64>,
@@ -71,6 +110,18 @@ fn read_rank(entry: &Entry) -> Result<i32, Diagnostic> {
     rank(entry.integer()?).map_err(|error| error.at(entry.span()))
 }
 
+fn read_count(entry: &Entry) -> Result<u32, Diagnostic> {
+    entry.non_negative().and_then(|_| read_rank(entry)).map(i32::unsigned_abs)
+}
+
+fn unique_ids(parts: &[PartPlan]) -> Result<(), Diagnostic> {
+    let mut ids = rustc_hash::FxHashSet::default();
+    let repeated = parts.iter().find(|part| !ids.insert(&part.id));
+    repeated.map_or(Ok(()), |part| {
+        Err(Diagnostic::error(format!("two parts have the id `{}`", part.id)).at(part.span.clone()))
+    })
+}
+
 fn part_nodes<'a>(file: &'a Node, kind: &'a str) -> Result<Vec<&'a Arc<Node>>, Diagnostic> {
     let nodes: Vec<_> = file.children_of(kind).collect();
     match nodes.get(MAX_PARTS) {
@@ -82,7 +133,7 @@ fn part_nodes<'a>(file: &'a Node, kind: &'a str) -> Result<Vec<&'a Arc<Node>>, D
     }
 }
 
-fn too_many_parts() -> Diagnostic {
+pub(crate) fn too_many_parts() -> Diagnostic {
     format!("a vessel may have at most {MAX_PARTS} parts").into()
 }
 

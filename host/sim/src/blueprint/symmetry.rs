@@ -1,9 +1,8 @@
 //! Repeats parts, with all that hangs on them.
 
 use crossfeed_config::Diagnostic;
-use rustc_hash::FxHashSet;
 
-use super::{MAX_PARTS, PartPlan, too_many_parts};
+use super::{MAX_PARTS, PartPlan, too_many_parts, unique_ids};
 
 /// Puts `counts[i]` copies of part `i` on each copy of its parent. Copies follow their original
 /// and are called `id#2` and so on. Also returns the original of each.
@@ -22,7 +21,6 @@ pub(super) fn repeat(
     }
     let starts: Vec<usize> =
         copies.iter().scan(0, |next, count| Some(std::mem::replace(next, *next + count))).collect();
-    let mut ids = FxHashSet::default();
     let (mut repeated, mut originals) = (Vec::new(), Vec::new());
     for (index, original) in parts.iter().enumerate() {
         for copy in 0..copies[index] {
@@ -33,14 +31,16 @@ pub(super) fn repeat(
             } else {
                 format!("{}#{}", original.id, copy + 1).into()
             };
-            if !ids.insert(id.clone()) {
-                return Err(Diagnostic::error(format!("two parts have the id `{id}`"))
-                    .at(original.span.clone()));
-            }
+            let mirrors = if copy == 0 {
+                original.mirrors.map(|first| starts[first])
+            } else {
+                Some(starts[index])
+            };
             let (parent, target) = (original.parent.map(matching), original.target.map(matching));
-            repeated.push(PartPlan { id, parent, target, ..original.clone() });
+            repeated.push(PartPlan { id, parent, target, mirrors, ..original.clone() });
             originals.push(index);
         }
     }
+    unique_ids(&repeated)?;
     Ok((repeated, originals))
 }

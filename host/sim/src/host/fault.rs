@@ -6,10 +6,12 @@ use crossfeed_config::Diagnostic;
 use serde::Serialize;
 
 use super::Host;
-use crate::{Happening, ModuleId};
+use crate::{Happening, ModuleId, Status};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Fault {
+    #[serde(skip)]
+    pub(super) id: ModuleId,
     #[serde(rename = "mod")]
     pub owner: Rc<str>,
     pub module: Rc<str>,
@@ -28,7 +30,9 @@ impl Host {
     }
 
     pub(super) fn fault(&self, id: ModuleId, hook: &str, error: Diagnostic) {
-        if self.live(id).is_some_and(|live| !live.running.replace(false)) {
+        if self.live(id).map_or(self.world().module(id).status != Status::Running, |live| {
+            !live.running.replace(false)
+        }) {
             return;
         }
         self.schedule.take();
@@ -37,15 +41,15 @@ impl Host {
         let module = world.module(id);
         let Some(schema) = module.schema.clone() else { return };
         let part = world.part(module.part).id.clone();
-        let in_flight = world.vessel(world.flow.vessel_of(module.part)).in_flight;
+        let in_scene = world.home(module.part).scene().is_some();
         let Diagnostic { message, span, hints, .. } = error.at(schema.span.clone());
         let caller =
             self.caller().map(|caller| format!("it was called by {}", world.module(caller).name));
         let name = &schema.name;
 
         // A thousand copies of a part fail alike. All are listed, but one message is enough.
-        if self.is_first(format!("{name} {hook} {span:?} {message}")) {
-            let place = if in_flight { "on part" } else { "while loading part" };
+        if self.said_errors.borrow_mut().insert(format!("{name} {hook} {span:?} {message}")) {
+            let place = if in_scene { "on part" } else { "while loading part" };
             let heading = format!(
                 "{name} of mod `{}` failed in {hook}, {place} `{part}`: {message}",
                 schema.owner
@@ -53,10 +57,11 @@ impl Host {
             let diagnostic = Diagnostic { hints: hints.clone(), ..Diagnostic::error(heading) };
             self.diagnose([diagnostic.at(span.clone()).hint(caller)]);
         }
-        if in_flight {
+        if in_scene {
             world.record(Happening::Faulted { module: name.to_string(), part: part.to_string() });
         }
         self.faults.borrow_mut().push(Fault {
+            id,
             owner: schema.owner.clone(),
             module: name.clone(),
             part,

@@ -3,7 +3,7 @@
 use crossfeed_config::Diagnostic;
 
 use super::Host;
-use crate::{Pause, Script};
+use crate::{Pause, Script, VesselId, World};
 
 /// Seconds in a tick, without warp.
 pub const TICK: f64 = 0.02;
@@ -12,7 +12,7 @@ pub const TICK: f64 = 0.02;
 const SHORTEST: f64 = 10.0;
 const LONGEST: f64 = 30.0 * 86_400.0;
 
-/// How often a script may wait for no time at all before time must pass.
+/// How often a script may wait for no time at all in a row.
 const MAX_INSTANT_WAITS: usize = 100_000;
 
 pub struct Flight {
@@ -23,10 +23,8 @@ pub struct Flight {
     script: Option<Box<dyn Script>>,
     /// When the script goes on, or `None` for after the next tick.
     wake: Option<f64>,
-    /// Ticks are counted from an origin, so that their times gather no rounding.
-    origin: f64,
-    ticks: f64,
-    started: bool,
+    /// The time at which it began, once it has.
+    began: Option<f64>,
 }
 
 impl Flight {
@@ -36,23 +34,14 @@ impl Flight {
         auto_pilot: bool,
         script: Option<Box<dyn Script>>,
     ) -> Flight {
-        Flight {
-            duration,
-            dt: TICK * warp,
-            auto_pilot,
-            script,
-            wake: Some(0.0),
-            origin: 0.0,
-            ticks: 0.0,
-            started: false,
-        }
+        Flight { duration, dt: TICK * warp, auto_pilot, script, wake: Some(0.0), began: None }
     }
 
     /// Flies one tick, or as far as it can where no module needs ticks. False once it is over.
     ///
     /// It skips no further than the first tick to end after `horizon`.
     pub fn step(&mut self, host: &Host, horizon: f64) -> bool {
-        if !std::mem::replace(&mut self.started, true) {
+        if self.began.is_none() {
             self.start(host);
         }
         if host.halted.get() {
@@ -60,66 +49,65 @@ impl Flight {
         }
         self.run_script(host);
         let now = host.world().time;
-        let end = self.duration.unwrap_or(if self.is_spent(host) { SHORTEST } else { LONGEST });
-        if now >= end - self.dt * 1e-9 {
+        let length = self.duration.unwrap_or(if self.is_spent(host) { SHORTEST } else { LONGEST });
+        let end = self.began.unwrap_or(now) + length;
+        if now >= end - self.rounding(end) {
             self.finish(host);
             return false;
         }
         let deadline =
             self.wake.filter(|_| self.script.is_some()).map_or(end, |wake| wake.min(end));
+        let origin = host.world().course.tick_origin;
         if host.needs_ticks() || self.wake.is_none() {
-            let (dt, end) = self.next_tick(now, deadline);
+            let (dt, end) = self.next_tick(origin, now, deadline);
             host.tick(dt, end, self.auto_pilot);
         } else {
-            self.coast(host, deadline, horizon);
+            let was_spent = self.is_spent(host);
+            let stop =
+                || host.halted.get() || host.needs_ticks() || self.is_spent(host) != was_spent;
+            let end = if horizon < deadline {
+                self.next_tick(origin, horizon.max(now), deadline).1
+            } else {
+                deadline
+            };
+            host.run_processes(end - now, end, self.auto_pilot, stop);
         }
         true
     }
 
     fn start(&mut self, host: &Host) {
-        self.origin = host.world().time;
+        let mut world = host.world_mut();
+        self.began = Some(world.time);
+        world.surroundings = [None; 2];
+        world.course.auto_pilot = self.auto_pilot;
         self.auto_pilot &= self.duration != Some(0.0);
-        let active = host.world().active.filter(|_| self.auto_pilot);
-        if let Some(vessel) = active {
-            host.world_mut().set_throttle(vessel, 1.0);
-            host.stage(vessel);
-            host.react(true);
-        }
-    }
-
-    /// Moves the clock's grid on by a tick, cut short at the deadline. Returns its length and end.
-    fn next_tick(&mut self, now: f64, deadline: f64) -> (f64, f64) {
-        self.ticks += 1.0;
-        let end = self.origin + self.ticks * self.dt;
-        let rounding = self.dt * 1e-9 + end * 4.0 * f64::EPSILON;
-        if end < deadline - rounding {
-            return (self.dt, end);
-        }
-        (self.origin, self.ticks) = (deadline, 0.0);
-        (if end <= deadline + rounding { self.dt } else { deadline - now }, deadline)
-    }
-
-    /// Runs the processes alone, until the deadline, the flight's end, or a module needs ticks.
-    fn coast(&mut self, host: &Host, deadline: f64, horizon: f64) {
-        let run_until = |end: f64, stop: &dyn Fn() -> bool| {
-            let seconds = end - host.world().time;
-            host.run_processes(seconds, end, self.auto_pilot, stop)
+        let is_new = self.auto_pilot && !std::mem::replace(&mut world.course.piloting, true);
+        let Some(vessel) = world.active.filter(|&vessel| is_new && world.vessel(vessel).is_flown())
+        else {
+            return;
         };
-        let ticks_until = |time: f64| ((time - self.origin) / self.dt).ceil().max(self.ticks + 1.0);
-        let was_spent = self.is_spent(host);
-        let mut ticks = ticks_until(horizon);
-        let changed =
-            || host.halted.get() || host.needs_ticks() || self.is_spent(host) != was_spent;
-        if run_until(deadline.min(self.origin + ticks * self.dt), &changed) {
-            if !host.needs_ticks() {
-                (self.origin, self.ticks) = (host.world().time, 0.0);
-                return;
-            }
-            ticks = ticks_until(host.world().time);
-            run_until(deadline.min(self.origin + ticks * self.dt), &|| false);
+        let is_unstaged = world.vessel(vessel).last_fired == i32::MAX;
+        let warning = unlit_engine(&world, vessel);
+        drop(world);
+        host.diagnose(warning);
+        host.set_throttle(vessel, 1.0);
+        if is_unstaged {
+            host.stage(vessel);
         }
-        let reached = host.world().time >= deadline;
-        (self.origin, self.ticks) = if reached { (deadline, 0.0) } else { (self.origin, ticks) };
+        host.react(true);
+    }
+
+    /// Two times near `time` that are this close are the same.
+    fn rounding(&self, time: f64) -> f64 {
+        self.dt * 1e-9 + time * 4.0 * f64::EPSILON
+    }
+
+    /// The length and the end of the tick from `now`. It ends on the grid from `origin`, or at the deadline.
+    fn next_tick(&self, origin: f64, now: f64, deadline: f64) -> (f64, f64) {
+        let rounding = self.rounding(now + self.dt);
+        let on_grid = origin + (((now - origin + rounding) / self.dt).floor() + 1.0) * self.dt;
+        let end = if on_grid < deadline - rounding { on_grid } else { deadline };
+        (if (end - now - self.dt).abs() <= rounding { self.dt } else { end - now }, end)
     }
 
     /// Whether a flight with no set duration has nothing left to do.
@@ -128,23 +116,37 @@ impl Flight {
             return false;
         }
         let world = &mut *host.world_mut();
-        let piloted =
-            world.active.filter(|&vessel| self.auto_pilot && world.vessel(vessel).throttle > 0.0);
+        let piloted = world.active.filter(|&vessel| {
+            self.auto_pilot
+                && world.vessel(vessel).is_flown()
+                && world.vessel(vessel).throttle > 0.0
+        });
         piloted.is_none_or(|vessel| world.staging(vessel).next.is_none())
             && (0..world.flying.len()).all(|index| world.thrust(world.flying[index]) == 0.0)
     }
 
     fn run_script(&mut self, host: &Host) {
-        let now = host.world().time;
         for round in 0.. {
-            let due = self.wake.map_or(round == 0, |wake| wake <= now);
+            let before = host.world().time;
+            let due = self.wake.map_or(round == 0, |wake| wake <= before);
             let Some(script) = self.script.as_mut().filter(|_| due) else { return };
             host.in_script.set(true);
             let pause = script.resume();
             host.in_script.set(false);
+            // Loading a save sets the clock, and takes none of the flight's time.
+            let now = host.world().time;
+            self.began = self.began.map(|began| began + (now - before));
+            // A wait is a whole number of ticks, but for its last.
+            if self.wake.is_some_and(|wake| round == 0 && wake > 0.0) {
+                host.world_mut().course.tick_origin = now;
+            }
+            let endless =
+                || format!("the script waited {MAX_INSTANT_WAITS} times with no time passing");
+            let pause =
+                if round < MAX_INSTANT_WAITS { pause } else { Err(Box::new(endless().into())) };
             self.wake = match pause {
-                Ok(Pause::Seconds(seconds)) if round < MAX_INSTANT_WAITS => Some(now + seconds),
-                Ok(Pause::Seconds(_) | Pause::Tick) => None,
+                Ok(Pause::Seconds(seconds)) => Some(now + seconds),
+                Ok(Pause::Tick) => None,
                 Ok(Pause::Finished) | Err(_) => {
                     host.diagnose(pause.err().map(|error| *error));
                     self.script = None;
@@ -164,4 +166,18 @@ impl Flight {
             host.diagnose([Diagnostic::warning("the flight ended before its script did")]);
         }
     }
+}
+
+/// The commonest slip in a vessel written by hand is to give no engine a stage.
+fn unlit_engine(world: &World, vessel: VesselId) -> Option<Diagnostic> {
+    let parts = world.flow.parts_of(vessel).iter().copied();
+    let engines: Vec<_> =
+        parts.filter(|&part| world.lights_an_engine(part)).map(|part| world.part(part)).collect();
+    let is_lit = |&id| world.drives[id].thrust > 0.0 && world.drives[id].running;
+    let is_slip = world.vessel(vessel).saved.is_none()
+        && engines.iter().all(|engine| engine.stage.is_none())
+        && !world.flow.processes_of(vessel).iter().any(is_lit);
+    let message =
+        format!("part `{}` has no stage, so the pilot never lights it", engines.first()?.id);
+    is_slip.then(|| Diagnostic::warning(message).hint("add `stage = 0` to it".to_owned()))
 }

@@ -4,7 +4,7 @@ use crossfeed_config::{Diagnostic, near_miss, unknown};
 use crossfeed_sdk::Value;
 
 use super::{Host, MAX_CALL_DEPTH};
-use crate::{Field, Member, ModuleId, Snapshot};
+use crate::{Field, Member, ModuleId, Schema, Snapshot};
 
 impl Host {
     /// A field's value, checked against its type. `None` if it cannot be had.
@@ -28,6 +28,7 @@ impl Host {
     /// A field, a piece of custom data or a method.
     pub(crate) fn member(&self, module: ModuleId, name: &str) -> Result<Member, Diagnostic> {
         self.check_depth()?;
+        self.check_loaded(module)?;
         let schema = self.world().module(module).schema.clone();
         if let Some(field) = schema.as_ref().and_then(|schema| schema.field(name)) {
             return Ok(Member::Data(self.read_field(module, field).unwrap_or_default()));
@@ -44,6 +45,7 @@ impl Host {
         value: &Value,
     ) -> Result<(), Diagnostic> {
         self.check_depth()?;
+        self.check_loaded(module)?;
         let schema = self.world().module(module).schema.clone();
         let (Some(schema), Some(live)) = (schema, self.live(module)) else { return Ok(()) };
         let Some(field) = schema.field(name) else {
@@ -57,7 +59,8 @@ impl Host {
         if field.computed {
             return Err(format!("`{name}` is computed, and cannot be set").into());
         }
-        let value = field.accept(value, Some(&self.world().catalog))?;
+        let value =
+            self.world().field_now(module, field).accept(value, Some(&self.world().catalog))?;
         let old = field.has_change_hook.then(|| self.read_field(module, field)).flatten();
         live.instance.set(name, &value).map_err(|error| *error)?;
         if let Some(old) = old.filter(|old| *old != value && live.running.get()) {
@@ -75,6 +78,7 @@ impl Host {
         name: &str,
         args: &[Value],
     ) -> Result<Value, Diagnostic> {
+        self.check_loaded(module)?;
         if self.live(module).is_some() && !matches!(self.member(module, name)?, Member::Method) {
             return Err(
                 format!("{} has no method `{name}`", self.world().module(module).name).into()
@@ -92,15 +96,31 @@ impl Host {
         };
         let fields = schema.fields.iter().map(read).collect::<Option<_>>()?;
         let (custom, dropped) = self.enter(&live, "a copy", |instance| instance.custom_data())?;
-        let warn = |reason| {
-            let message = format!("copies of {} lose some custom data: {reason}", schema.name);
-            Diagnostic::warning(message).at(schema.span.clone())
-        };
-        self.diagnose(dropped.into_iter().map(warn));
+        self.warn_of_losses(&schema, dropped);
         Some(Snapshot { fields, custom })
     }
 
-    fn check_depth(&self) -> Result<(), Diagnostic> {
+    pub(super) fn warn_of_losses(&self, schema: &Schema, reasons: Vec<String>) {
+        self.diagnose(reasons.into_iter().map(|reason| {
+            let message =
+                format!("copies and reloads of {} lose some custom data: {reason}", schema.name);
+            Diagnostic::warning(message).at(schema.span.clone())
+        }));
+    }
+
+    fn check_loaded(&self, module: ModuleId) -> Result<(), Diagnostic> {
+        let world = self.world();
+        match world.home(world.module(module).part).unloaded_at {
+            Some(_) => Err(format!(
+                "{} is on an unloaded vessel, and has no instance",
+                world.module(module).name
+            )
+            .into()),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn check_depth(&self) -> Result<(), Diagnostic> {
         if self.depth.get() < MAX_CALL_DEPTH {
             return Ok(());
         }

@@ -1,31 +1,44 @@
 //! Owns the world and the modules' instances, and makes every call into a module.
 
 mod changes;
+mod copies;
+mod editor;
+mod events;
 mod fault;
+mod files;
 mod flight;
 mod launch;
+mod loading;
+mod matching;
 mod members;
+mod player;
 mod prefabs;
+mod rebirth;
+mod reload;
+mod saving;
+mod scenes;
 mod ticks;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, Diagnostics};
+use crossfeed_flow::VesselId;
 use crossfeed_sdk::{Hook, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use changes::Change;
+pub(crate) use events::GAME_EVENTS;
 pub use fault::Fault;
+pub use files::Files;
 pub use flight::{Flight, TICK};
+pub use matching::Classes;
+pub use saving::VesselFormat;
 
-use crate::{Blueprint, Catalog, Class, Instance, ModuleId, Outcome, World};
+use crate::{Catalog, Class, Instance, ModuleId, Outcome, World};
 
 /// How deep calls between modules may nest.
 const MAX_CALL_DEPTH: usize = 32;
-
-/// Reads the vessel file that a script names.
-pub type VesselSource = Box<dyn Fn(&Host, &str) -> Result<Blueprint, Diagnostic>>;
 
 /// One call into a module, as `--trace` shows it.
 pub struct Trace<'a> {
@@ -55,23 +68,27 @@ pub struct Host {
     /// By module. Instances come before classes, so that they are dropped first.
     instances: RefCell<Vec<Option<Rc<Live>>>>,
     schedule: RefCell<Option<Rc<ticks::Schedule>>>,
-    classes: RefCell<BTreeMap<Rc<str>, Rc<dyn Class>>>,
-    /// By place in the catalog.
-    prefabs: RefCell<Vec<prefabs::Prefab>>,
+    classes: RefCell<Classes>,
+    /// By the catalog's key.
+    prefabs: RefCell<FxHashMap<String, Rc<prefabs::Prefab>>>,
     /// The module whose code is running, and how many calls are open.
     current: Cell<Option<ModuleId>>,
     depth: Cell<usize>,
     in_script: Cell<bool>,
+    /// Changes that wait for the outermost hook to return, each with the module that asked.
+    pending: RefCell<Vec<(Change, Option<ModuleId>)>>,
     /// Set while changes to the part tree wait, and while they are being made.
     changes_wait: Cell<bool>,
     changing: Cell<bool>,
     faults: RefCell<Vec<Fault>>,
     diagnostics: RefCell<Diagnostics>,
     said_once: RefCell<FxHashSet<String>>,
+    /// As `said_once`, but forgotten at each reload, so that a broken edit is never met with silence.
+    said_errors: RefCell<FxHashSet<String>>,
     tracer: Option<Tracer>,
     observers: RefCell<Vec<Observer>>,
     halted: Cell<bool>,
-    vessel_source: RefCell<Option<Rc<VesselSource>>>,
+    files: RefCell<Option<Rc<dyn Files>>>,
 }
 
 impl Host {
@@ -93,7 +110,9 @@ impl Host {
             tracer,
             observers: RefCell::default(),
             halted: Cell::default(),
-            vessel_source: RefCell::default(),
+            files: RefCell::default(),
+            pending: RefCell::default(),
+            said_errors: RefCell::default(),
         })
     }
 
@@ -121,14 +140,12 @@ impl Host {
         self.halted.set(true);
     }
 
-    pub fn set_vessel_source(&self, source: VesselSource) {
-        self.vessel_source.replace(Some(Rc::new(source)));
-    }
-
     pub fn diagnose(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         // Copies of a part, and vessels launched twice, would repeat themselves.
-        let fresh =
-            diagnostics.into_iter().filter(|diagnostic| self.is_first(diagnostic.to_string()));
+        let fresh = diagnostics.into_iter().filter(|diagnostic| {
+            let said = if diagnostic.is_error() { &self.said_errors } else { &self.said_once };
+            said.borrow_mut().insert(diagnostic.to_string())
+        });
         let fresh: Diagnostics = fresh.collect();
         self.diagnostics.borrow_mut().extend(fresh);
     }
@@ -153,6 +170,31 @@ impl Host {
 
     fn live(&self, module: ModuleId) -> Option<Rc<Live>> {
         self.instances.borrow().get(module.index())?.clone()
+    }
+
+    fn set_live(&self, module: ModuleId, live: Option<Rc<Live>>) {
+        self.schedule.take();
+        let mut instances = self.instances.borrow_mut();
+        let length = instances.len().max(module.index() + 1);
+        instances.resize(length, None);
+        instances[module.index()] = live;
+    }
+
+    fn is_running(&self, module: ModuleId) -> bool {
+        self.live(module).is_some_and(|live| live.running.get())
+    }
+
+    fn modules_on(&self, vessel: VesselId) -> Vec<ModuleId> {
+        self.world().modules_on(vessel).collect()
+    }
+
+    /// The prefab of a module's part, and the module's place on both.
+    fn origin_of(&self, id: ModuleId) -> (Rc<prefabs::Prefab>, usize) {
+        let world = self.world();
+        let part = world.part(world.module(id).part);
+        let place =
+            part.modules.iter().position(|&own| own == id).expect("a module is on its part");
+        (self.prefab(&part.def), place)
     }
 
     /// Runs a module's code under the name `what`. An error stops that instance, and no other.
@@ -195,10 +237,10 @@ impl Host {
         let Some(tracer) = &self.tracer else { return };
         let world = self.world();
         let module = world.module(id);
-        let in_flight = world.vessel(world.flow.vessel_of(module.part)).in_flight;
+        let in_scene = world.home(module.part).scene().is_some();
         let part = &world.part(module.part).id;
         tracer(Trace {
-            time: in_flight.then_some(world.time),
+            time: in_scene.then_some(world.time),
             part,
             module: &module.name,
             hook,

@@ -1,96 +1,102 @@
-//! Builds the prefab of each part: the original that every part in flight is a copy of.
+//! Builds the prefab of each part: the original that every other part is a copy of.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use crossfeed_config::{Diagnostic, Diagnostics, Entry, Node, did_you_mean};
+use crossfeed_config::{Diagnostic, Diagnostics, did_you_mean};
 use crossfeed_flow::PartId;
 use crossfeed_sdk::{Hook, Value};
 
-use super::{Host, Live};
-use crate::catalog::{PartDef, report};
-use crate::ops::Handled;
-use crate::schema::{Origin, Reading};
-use crate::{ModuleId, Snapshot};
+use super::Host;
+use super::matching::{Classes, class_named};
+use crate::catalog::PartDef;
+use crate::schema::Origin;
+use crate::world::Module;
+use crate::{Catalog, ModuleId, Snapshot};
+
+/// May have a hint for the name of a module that no mod defines.
+pub type Explainer<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub(super) struct Prefab {
     pub part: PartId,
     pub broken: bool,
     /// By module, taken when the first copy is made.
-    pub snapshots: OnceCell<Rc<[Option<Snapshot>]>>,
+    snapshots: OnceCell<Vec<Option<Snapshot>>>,
 }
 
 impl Host {
     /// Builds the prefabs that the catalog's parts lack so far, once all classes are added.
-    ///
-    /// `explain` may have a hint for the name of a module that no mod defines.
-    pub fn build_prefabs(&self, explain: &dyn Fn(&str) -> Option<String>) {
-        let built = self.prefabs.borrow().len();
-        let defs: Vec<Rc<PartDef>> =
-            self.world().catalog.parts.values().skip(built).cloned().collect();
-        for def in defs {
-            let mut problems = Diagnostics::new();
-            let part = self.build_prefab(&def, explain, &mut problems);
-            let broken = def.broken || problems.iter().any(Diagnostic::is_error);
-            self.diagnose(problems);
-            self.prefabs.borrow_mut().push(Prefab { part, broken, snapshots: OnceCell::new() });
+    pub fn build_prefabs(&self, explain: Explainer) {
+        let parts = self.world().catalog.parts.clone();
+        for (key, def) in parts {
+            if !self.prefabs.borrow().contains_key(&key) {
+                let holder = self.world_mut().add_vessel(def.name.clone(), None);
+                let part =
+                    self.world_mut().add_part(holder, def.name.clone(), def.clone(), &def.tanks);
+                self.furnish_prefab(part, &[], explain);
+            }
         }
     }
 
-    fn build_prefab(
+    /// Makes and loads the modules of a prefab that has none, in the places of `replaced`.
+    pub(super) fn furnish_prefab(
         &self,
-        def: &Rc<PartDef>,
-        explain: &dyn Fn(&str) -> Option<String>,
-        problems: &mut Diagnostics,
-    ) -> PartId {
-        let holder = self.world_mut().add_vessel(def.name.clone(), false);
-        let part = self.world_mut().add_part(holder, def.name.clone(), def.clone(), &def.tanks);
-        let mut modules = Vec::new();
-        for node in def.node.children_of("MODULE") {
-            // The game passes over a module with no name.
-            let Ok(name) = node
-                .required("name")
-                .map_err(|e| problems.push(Diagnostic::warning(e.message).at(e.span)))
-            else {
-                continue;
-            };
-            let schema =
-                self.classes.borrow().get(name.value()).map(|class| class.schema().clone());
-            let module = self.world_mut().add_module(
-                part,
-                name.value().into(),
-                node.clone(),
-                schema.clone(),
-            );
-            match schema {
-                Some(schema) => {
-                    let fields = schema.fields.iter().map(|field| field.default.clone()).collect();
-                    self.instantiate(module, &Snapshot { fields, custom: vec![] });
-                    modules.push((module, node));
-                }
-                None => problems.extend(self.unknown_module(name, explain)),
+        part: PartId,
+        replaced: &[Option<ModuleId>],
+        explain: Explainer,
+    ) {
+        let def = self.world().part(part).def.clone();
+        // The game passes over a module with no name.
+        let nameless =
+            def.node.children_of("MODULE").filter_map(|node| node.required("name").err());
+        let mut problems: Diagnostics =
+            nameless.map(|e| Diagnostic::warning(e.message).at(e.span)).collect();
+        let mut loading = Vec::new();
+        let modules = modules_of(&def, part, &self.classes.borrow());
+        for (place, module) in modules.into_iter().enumerate() {
+            let (schema, config) = (module.schema.clone(), module.config.clone());
+            problems.extend(self.unknown_module(&module, explain));
+            let id = self.world_mut().add_module(module, replaced.get(place).copied().flatten());
+            self.set_live(id, None);
+            if let Some(schema) = schema {
+                let fields = schema.fields.iter().map(|field| field.default.clone()).collect();
+                self.instantiate(id, &Snapshot { fields, custom: vec![] });
+                loading.push((id, config, schema));
             }
         }
-        for (module, node) in modules {
-            self.call_hook(module, Hook::OnAwake, &[]);
-            self.load(module, node, Origin::Config, problems);
-            if !problems.iter().any(Diagnostic::is_error) {
-                self.call_hook(module, Hook::GetInfo, &[]);
+        for (id, config, schema) in loading {
+            self.call_hook(id, Hook::OnAwake, &[]);
+            self.load(id, &config, Origin::Config, &mut problems);
+            if schema.has(Hook::GetInfo) && !problems.iter().any(Diagnostic::is_error) {
+                let info = self.call(id, Hook::GetInfo.name(), &[], true);
+                self.world_mut().module_mut(id).info =
+                    info.as_ref().and_then(Value::as_text).map(Rc::from);
             }
         }
-        part
+        let broken = def.broken || problems.iter().any(Diagnostic::is_error);
+        self.diagnose(problems);
+        let prefab = Prefab { part, broken, snapshots: OnceCell::new() };
+        self.prefabs.borrow_mut().insert(Catalog::part_key(&def.name), Rc::new(prefab));
     }
 
-    fn unknown_module(
-        &self,
-        entry: &Entry,
-        explain: &dyn Fn(&str) -> Option<String>,
-    ) -> Option<Diagnostic> {
-        let (name, world, classes) = (entry.value(), self.world(), self.classes.borrow());
-        if world.catalog.inert.contains_key(name)
-            || !self.is_first(format!("unknown module {name}"))
-        {
+    pub(super) fn prefab(&self, def: &PartDef) -> Rc<Prefab> {
+        self.prefabs.borrow()[&Catalog::part_key(&def.name)].clone()
+    }
+
+    /// The state of each of a prefab's modules that is running.
+    pub(super) fn snapshots<'a>(&self, prefab: &'a Prefab) -> &'a [Option<Snapshot>] {
+        prefab.snapshots.get_or_init(|| self.snapshots_of(prefab.part))
+    }
+
+    pub(super) fn snapshots_of(&self, part: PartId) -> Vec<Option<Snapshot>> {
+        let modules = self.world().part(part).modules.clone();
+        modules.into_iter().map(|module| self.snapshot(module)).collect()
+    }
+
+    fn unknown_module(&self, module: &Module, explain: Explainer) -> Option<Diagnostic> {
+        let (name, world, classes) = (&*module.name, self.world(), self.classes.borrow());
+        let is_known = module.schema.is_some() || world.catalog.inert.contains_key(name);
+        if is_known || !self.is_first(format!("unknown module {name}")) {
             return None;
         }
         let known = classes
@@ -98,63 +104,17 @@ impl Host {
             .map(|name| &**name)
             .chain(world.catalog.inert.keys().map(String::as_str));
         let warning = Diagnostic::warning(format!("unknown module `{name}`, which will be inert"));
-        Some(warning.at(entry.span()).hint(explain(name).or_else(|| did_you_mean(name, known))))
+        let span = module.config.entry("name")?.span();
+        Some(warning.at(span).hint(explain(name).or_else(|| did_you_mean(name, known))))
     }
+}
 
-    /// Gives a module its instance. No hook is called.
-    pub(super) fn instantiate(&self, id: ModuleId, state: &Snapshot) {
-        let (name, part, vessel) = {
-            let world = self.world();
-            let module = world.module(id);
-            (module.name.clone(), module.part, world.flow.vessel_of(module.part))
-        };
-        let Some(class) = self.classes.borrow().get(&name).cloned() else { return };
-        let made = class.instantiate(id.handle(), part.handle(), state);
-        match made.and_then(|instance| instance.set_vessel(vessel.handle()).map(|()| instance)) {
-            Ok(instance) => {
-                let mut instances = self.instances.borrow_mut();
-                let length = instances.len().max(id.index() + 1);
-                instances.resize(length, None);
-                instances[id.index()] =
-                    Some(Rc::new(Live { id, instance, running: Cell::new(true) }));
-            }
-            Err(error) => self.fault(id, "its creation", *error),
-        }
-    }
-
-    /// Fills a module's fields from a node and, if all is well with them, calls `on_load`.
-    pub(super) fn load(
-        &self,
-        id: ModuleId,
-        node: &Arc<Node>,
-        origin: Origin,
-        problems: &mut Diagnostics,
-    ) {
-        let schema = self.world().module(id).schema.clone();
-        let (Some(schema), Some(live)) = (schema, self.live(id)) else { return };
-        let known_problems = problems.len();
-        let values = Reading { catalog: &self.world().catalog, origin, diagnostics: problems }
-            .fields(&schema.fields, node);
-        if let Some(enabled) = report(node.read("isEnabled", Entry::boolean), problems).flatten() {
-            self.world_mut().set_enabled(id, enabled);
-        }
-        if let Some(staged) =
-            report(node.read("stagingEnabled", Entry::boolean), problems).flatten()
-        {
-            self.world_mut().set_staging_enabled(id, staged);
-        }
-        if problems[known_problems..].iter().any(Diagnostic::is_error) {
-            return;
-        }
-        self.enter(&live, Hook::OnLoad.name(), |instance| {
-            let mut given =
-                schema.fields.iter().zip(values).filter_map(|(field, value)| Some((field, value?)));
-            given.try_for_each(|(field, value)| instance.set(&field.name, &value))
-        });
-        if schema.has(Hook::OnLoad) {
-            let source = if origin == Origin::Config { "config" } else { "save" };
-            let node = Value::from(self.world_mut().node_handle(node));
-            self.call_hook(id, Hook::OnLoad, &[node, source.into()]);
-        }
-    }
+/// The modules that a config gives a part.
+pub(super) fn modules_of(def: &PartDef, part: PartId, classes: &Classes) -> Vec<Module> {
+    let modules = def.node.children_of("MODULE").filter_map(|node| {
+        let name = node.required("name").ok()?.value();
+        let schema = class_named(classes, name).map(|class| class.schema().clone());
+        Some(Module::new(part, name, node.clone(), schema))
+    });
+    modules.collect()
 }

@@ -26,10 +26,12 @@ impl Host {
         let make = || {
             let world = self.world();
             Rc::new(Hook::EACH_TICK.map(|hook| {
-                let modules = world.flying.iter().flat_map(|&vessel| world.modules_on(vessel));
+                let modules = world.present().flat_map(|vessel| world.modules_on(vessel));
                 let called = modules.filter(|&id| {
                     let module = world.module(id);
-                    let due = hook != Hook::OnFixedUpdate || world.part(module.part).activated;
+                    let due = hook != Hook::OnFixedUpdate
+                        || world.part(module.part).activated
+                        || world.home(module.part).in_editor;
                     due && module.enabled
                         && module.schema.as_ref().is_some_and(|schema| schema.has(hook))
                 });
@@ -86,32 +88,44 @@ impl Host {
     ) -> bool {
         let (start, mut elapsed) = (self.world().time, 0.0);
         loop {
+            // Twice, so that a chart has both sides of a staging.
+            self.show_observers();
             self.react(auto_pilot);
-            self.observers.borrow().iter().for_each(|observer| observer(self));
+            self.show_observers();
             if elapsed >= seconds {
+                self.world_mut().time = end;
                 return false;
             }
             if stop() {
                 return true;
             }
             let mut world = self.world_mut();
-            let left = seconds - elapsed;
-            let step = world.advance(left);
-            elapsed = if step < left { elapsed + step } else { seconds };
-            world.time = if step < left { end.min(start + elapsed) } else { end };
+            let (left, due) = (seconds - elapsed, world.callbacks.next_due());
+            let until_due = due - world.time;
+            let step = world.advance(left.min(until_due));
+            (elapsed, world.time) = match step {
+                _ if step >= left => (seconds, end),
+                _ if step >= until_due => (due - start, end.min(due)),
+                _ => (elapsed + step, end.min(start + (elapsed + step))),
+            };
         }
+    }
+
+    fn show_observers(&self) {
+        self.observers.borrow().iter().for_each(|observer| observer(self));
     }
 
     /// Lets modules and the pilot answer the state of the processes, until it holds still.
     pub(super) fn react(&self, auto_pilot: bool) {
         let mut rounds = 0;
         loop {
+            let mut heard = self.ring_timers(rounds >= MAX_ROUNDS);
             let changed = self.world_mut().settle();
-            let mut heard = false;
             for process in changed {
                 let owner = self.world().drives.get(process).and_then(|drive| drive.owner);
                 let listens = |&id: &ModuleId| {
                     self.world().module(id).schema.as_ref().is_some_and(|s| s.has(Hook::OnProcess))
+                        && self.is_running(id)
                 };
                 let Some(owner) = owner.filter(listens) else { continue };
                 heard = true;
@@ -128,7 +142,10 @@ impl Host {
                 rounds += 1;
                 continue;
             }
-            let active = self.world().active.filter(|_| auto_pilot);
+            let active = self
+                .world()
+                .active
+                .filter(|&vessel| auto_pilot && self.world().vessel(vessel).is_flown());
             match active.filter(|&vessel| pilot::should_stage(&mut self.world_mut(), vessel)) {
                 Some(vessel) => self.stage(vessel),
                 None => return,

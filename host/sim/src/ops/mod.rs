@@ -2,12 +2,18 @@
 //!
 //! Every back end dispatches through [`all`], and the API reference is generated from it.
 
+mod callbacks;
+mod editor;
+mod fleet;
 mod module;
 mod node;
 mod part;
+mod permission;
+mod player;
 mod process;
 mod recipe;
 mod reference;
+mod resources;
 mod tank;
 mod types;
 mod vessel;
@@ -38,8 +44,12 @@ pub enum Phase {
     Always,
     /// A module, on a prefab too.
     Module,
-    /// A script, or a module on a vessel in flight.
+    /// A script, or a module that is not on a prefab.
+    Scene,
+    /// The same, of a vessel that is in flight and loaded.
     Flight,
+    /// A script, of the vessel in the editor.
+    Editor,
     Script,
 }
 
@@ -68,8 +78,10 @@ pub struct Operation {
 
 pub fn all() -> &'static [Operation] {
     static ALL: LazyLock<Vec<Operation>> = LazyLock::new(|| {
-        [world::OPS, vessel::OPS, part::OPS, tank::OPS, module::OPS, process::OPS, node::OPS]
-            .concat()
+        let by_subject =
+            [world::OPS, vessel::OPS, part::OPS, tank::OPS, module::OPS, process::OPS, node::OPS];
+        let by_topic = [resources::OPS, player::OPS, callbacks::OPS, fleet::OPS, editor::OPS];
+        [by_subject.concat(), by_topic.concat()].concat()
     });
     &ALL
 }
@@ -101,40 +113,34 @@ impl Host {
         } else {
             self.check(op, args)
         };
-        let result = checked.and_then(|()| match op.run {
+        let mut result = checked.and_then(|()| self.run(op, args));
+        if self.in_script() && self.world().editing.is_some() {
+            for mirror in self.mirrors_of(op, args) {
+                result = result.and_then(|_| self.run(op, &[&[mirror], &args[1..]].concat()));
+            }
+        }
+        result.map_err(|error| blame(op, error))
+    }
+
+    #[inline]
+    fn run(&self, op: &Operation, args: &[Value]) -> Returned {
+        match op.run {
             Run::World(run) => {
                 let world = &mut *self.world_mut();
                 world.caller = self.caller();
                 run(world, args)
             }
             Run::Host(run) => run(self, args),
-        });
-        result.map_err(|error| blame(op, error))
-    }
-
-    fn check(&self, op: &Operation, args: &[Value]) -> Result<(), Box<Diagnostic>> {
-        let world = self.world();
-        let flies =
-            |module| world.vessel(world.flow.vessel_of(world.module(module).part)).in_flight;
-        let refusal = match op.phase {
-            _ if args.iter().skip(op.params.len() + 1).any(|extra| !extra.is_nil()) => {
-                "too many arguments"
-            }
-            Phase::Module if self.caller().is_none() => "only a module can do this",
-            Phase::Flight if !self.caller().map_or(self.in_script(), flies) => {
-                "this cannot be done while parts are loading; wait for on_start"
-            }
-            Phase::Script if !self.in_script() => "only a script can do this",
-            _ => return Ok(()),
-        };
-        Err(Box::new(refusal.into()))
+        }
     }
 }
 
 #[cold]
 fn blame(op: &Operation, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
     // Members of a module are written as its own, so the operations behind them go unnamed.
-    if op.subject != HandleKind::Module {
+    if op.subject != HandleKind::Module
+        || !["get_field", "set_field", "has_method", "call_method"].contains(&op.name)
+    {
         error.message = format!("{}: {}", op.title(), error.message);
     }
     error

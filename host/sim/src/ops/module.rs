@@ -5,6 +5,7 @@ use crossfeed_sdk::Value;
 
 use super::operations;
 use super::types::refuse;
+use crate::world::NodeId;
 use crate::{Member, ModuleId};
 
 operations! {
@@ -28,6 +29,20 @@ operations! {
     Always Get stagingEnabled(world: World, module: ModuleId) -> bool { world.module(module).staging_enabled }
     Always Set stagingEnabled(world: World, module: ModuleId, value: bool) -> () {
         world.set_staging_enabled(module, value)
+    }
+
+    /// Its MODULE node.
+    Always Get config_node(world: World, module: ModuleId) -> NodeId {
+        world.nodes.config(&world.modules[module.index()].config)
+    }
+
+    /// The text that its `get_info` returned, or nil.
+    Always Get info_text(world: World, module: ModuleId) -> Option<Rc<str>> { world.module(module).info.clone() }
+
+    /// The same module on each of its part's counterparts.
+    Always Get counterparts(world: World, module: ModuleId) -> Vec<ModuleId> {
+        let parts = world.counterparts(world.module(module).part);
+        parts.into_iter().filter_map(|part| world.module_like(module, part)).collect()
     }
 
     /// A copy of a field or of custom data. Lua writes `module.key`.

@@ -1,13 +1,15 @@
 use std::rc::Rc;
 
+use crossfeed_config::{Diagnostic, unknown};
 use crossfeed_flow::{LinkId, PartId, ProcessId, TankId, VesselId};
 use crossfeed_sdk::Value;
 
-use super::types::{Handled, NodeId, refuse};
+use super::types::refuse;
 use super::{operations, recipe};
 use crate::blueprint::rank;
-use crate::world::{Change, Cut};
-use crate::{ModuleId, World, names};
+use crate::host::Change;
+use crate::world::{Cut, NodeId};
+use crate::{Host, ModuleId, World, names};
 
 operations! {
     /// Its id in the vessel's file. A prefab's is its name.
@@ -21,7 +23,7 @@ operations! {
 
     /// Its PART node.
     Always Get config(world: World, part: PartId) -> NodeId {
-        NodeId::from_id(world.node_handle(&world.part(part).def.node.clone()).id)
+        world.nodes.config(&world.parts[part.index()].def.node)
     }
 
     /// The vessel that it is on now.
@@ -33,12 +35,15 @@ operations! {
     /// The parts that hang on it.
     Always Get children(world: World, part: PartId) -> Vec<PartId> { world.part(part).children.clone() }
 
-    /// The part at the far end of a duct or a strut.
+    /// The parts on its vessel that symmetry made alike.
+    Always Get counterparts(world: World, part: PartId) -> Vec<PartId> { world.counterparts(part) }
+
+    /// The part at the far end of a duct or a strut, until the two separate.
     Always Get target(world: World, part: PartId) -> Option<PartId> { world.part(part).target }
 
     /// The stage in which it is activated, or nil.
     Always Get stage(world: World, part: PartId) -> Option<i64> { world.part(part).stage.map(i64::from) }
-    Flight Set stage(world: World, part: PartId, value: Option<i64>) -> () {
+    Scene Set stage(world: World, part: PartId, value: Option<i64>) -> () {
         if value.is_some_and(|stage| stage < 0) {
             return Err(refuse("a stage's number must be 0 or more"));
         }
@@ -64,7 +69,10 @@ operations! {
 
     /// Whether fuel crosses its joints.
     Always Get crossfeed(world: World, part: PartId) -> bool { world.flow.crossfeed(part) }
-    Always Set crossfeed(world: World, part: PartId, value: bool) -> () { world.flow.set_crossfeed(part, value) }
+    Always Set crossfeed(world: World, part: PartId, value: bool) -> () {
+        world.part_mut(part).given_crossfeed = world.caller.is_none().then_some(value);
+        world.flow.set_crossfeed(part, value)
+    }
 
     /// Tonnes, with modifiers and all that its tanks hold.
     Always Get mass(world: World, part: PartId) -> f64 { world.part_mass(part) }
@@ -112,7 +120,7 @@ operations! {
     }
 
     /// Its first module of this name, `moduleID` or `engineID`, or that extends a module of this
-    /// name. Nil if none is running.
+    /// name, or nil. One that has stopped is chosen last.
     Always Method module(world: World, part: PartId, name: &str) -> Option<ModuleId> {
         world.modules_named(part, name).next()
     }
@@ -127,11 +135,15 @@ operations! {
 
     /// Cuts the joint at a node, or with no node all its joints. `srf` is its own surface joint.
     Flight Method separate(host: Host, part: PartId, node: Option<&str>) -> () {
+        warn_of_missing_node(host, part, node);
         host.change(Change::Separate(part, Cut::at(node)))
     }
 
     /// Declares that activating the part does what `separate` does. Priorities follow from this.
-    Module Method separate_on_stage(world: World, part: PartId, node: Option<&str>) -> () {
+    Module Method separate_on_stage(host: Host, part: PartId, node: Option<&str>) -> () {
+        warn_of_missing_node(host, part, node);
+        let world = &mut *host.world_mut();
+        world.caller = host.caller();
         caller_on(world, part)?.cut = Some(Cut::at(node));
         world.restage(part)
     }
@@ -142,16 +154,34 @@ operations! {
         world.reweigh(part)
     }
 
+    /// Declares that the calling module sets its mass modifier to 0 when the part is activated, so
+    /// that `stages` can follow.
+    Module Method shed_on_stage(world: World, part: PartId) -> () { caller_on(world, part)?.sheds = true }
+
     /// Sets the funds that the calling module adds to its part.
     Module Method set_cost_modifier(world: World, part: PartId, funds: f64) -> () {
         caller_on(world, part)?.modifiers.cost = Some(funds)
     }
 }
 
+fn warn_of_missing_node(host: &Host, part: PartId, node: Option<&str>) {
+    let def = host.world().part(part).def.clone();
+    let known = || def.stack_nodes().chain(["srf"]);
+    if let Some(node) = node.filter(|&node| known().count() > 1 && known().all(|own| own != node)) {
+        let Diagnostic { hints, .. } = unknown("attach node", node, known());
+        let span = host.caller().and_then(|module| host.world().module(module).config.span());
+        let warning = Diagnostic::warning(format!(
+            "part `{}` has no node `{node}`, so nothing is cut there",
+            def.name
+        ));
+        host.diagnose([Diagnostic { hints, ..warning.at(span) }]);
+    }
+}
+
 fn caller_on(
     world: &mut World,
     part: PartId,
-) -> Result<&mut crate::world::Module, Box<crossfeed_config::Diagnostic>> {
+) -> Result<&mut crate::world::Module, Box<Diagnostic>> {
     let caller = world.caller.map(|caller| &mut world.modules[caller.index()]);
     caller
         .filter(|module| module.part == part)

@@ -29,10 +29,13 @@ fn row(op: &Operation) -> String {
     let note = match (all().iter().find(is_setter).map(|setter| setter.phase), op.phase) {
         (Some(Phase::Script), _) => " A script can set it.",
         (Some(Phase::Flight), _) => " It can be set in flight.",
+        (Some(Phase::Editor), _) => " A script can set it in the editor.",
         (Some(_), _) => " It can be set.",
         (None, Phase::Always) => "",
         (None, Phase::Module) => " Modules only.",
         (None, Phase::Flight) => " In flight only.",
+        (None, Phase::Scene) => " Not while parts are loading.",
+        (None, Phase::Editor) => " Scripts only, in the editor.",
         (None, Phase::Script) => " Scripts only.",
     };
     let params: Vec<String> =

@@ -7,6 +7,7 @@ use crossfeed_flow::{LinkId, PartId, ProcessId, TankId, VesselId};
 use crossfeed_sdk::{Handle, HandleKind, Value};
 use slotmap::{Key, KeyData};
 
+use crate::world::{CallbackId, NodeId};
 use crate::{Host, ModuleId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +70,10 @@ pub trait Handled: Copy {
 pub(super) struct TheWorld;
 
 #[derive(Clone, Copy)]
-pub(super) struct NodeId(pub usize);
+pub(super) struct Timer(pub CallbackId);
+
+#[derive(Clone, Copy)]
+pub(super) struct Subscription(pub CallbackId);
 
 /// A process that may have been removed.
 #[derive(Clone, Copy)]
@@ -128,7 +132,9 @@ handled! {
     PartId: Part "part", true, |id| id.0.into(), |id| PartId(id as u32);
     TankId: Tank "tank", true, |id| id.0.into(), |id| TankId(id as u32);
     ModuleId: Module "module", true, |id| id.0.into(), |id| ModuleId(id as u32);
-    NodeId: Node "node", true, |id| id.0 as u64, |id| NodeId(id as usize);
+    NodeId: Node "node", true, |id| id.data().as_ffi(), |id| KeyData::from_ffi(id).into();
+    Timer: Timer "timer", false, |id| id.0.data().as_ffi(), |id| Timer(KeyData::from_ffi(id).into());
+    Subscription: Subscription "subscription", false, |id| id.0.data().as_ffi(), |id| Subscription(KeyData::from_ffi(id).into());
     ProcessId: Process "process", true, |id| id.data().as_ffi(), |id| KeyData::from_ffi(id).into();
     AnyProcess: Process "process", false, |id| id.0.handle().id, |id| AnyProcess(ProcessId::from_id(id));
     LinkId: Link "link", false, |id| id.data().as_ffi(), |id| KeyData::from_ffi(id).into();
@@ -245,7 +251,9 @@ fn mismatch(name: Option<&str>, wanted: Type, value: &Value) -> Box<Diagnostic> 
 
 #[cold]
 fn gone(handle: Handle) -> Box<Diagnostic> {
-    Box::new(format!("this {} has been removed", handle.kind.name()).into())
+    let hint = "a vessel ends when it docks to another, and those of the editor when it closes";
+    let error = Diagnostic::error(format!("this {} has been removed", handle.kind.name()));
+    Box::new(error.hint((handle.kind == HandleKind::Vessel).then(|| hint.to_owned())))
 }
 
 /// Turns an error of any kind into an operation's.

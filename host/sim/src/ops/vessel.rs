@@ -10,19 +10,21 @@ operations! {
     /// The name from its file. What a stage drops has ` Debris` added.
     Always Get name(world: World, vessel: VesselId) -> Rc<str> { world.vessel(vessel).name.clone() }
 
-    /// False for the holder of a prefab.
+    Scene Set name(world: World, vessel: VesselId, value: &str) -> () { world.vessel_mut(vessel).name = value.into() }
+
+    /// False in the editor, and for the holder of a prefab.
     Always Get in_flight(world: World, vessel: VesselId) -> bool { world.vessel(vessel).in_flight }
 
-    /// Whether it is in the editor. There is only the flight scene, so this is false.
-    Always Get in_editor(_world: World, _vessel: VesselId) -> bool { false }
+    /// Whether it is in the editor.
+    Always Get in_editor(world: World, vessel: VesselId) -> bool { world.vessel(vessel).in_editor }
 
     /// From 0 to 1. A dropped stage keeps the throttle that it had.
     Always Get throttle(world: World, vessel: VesselId) -> f64 { world.vessel(vessel).throttle }
-    Flight Set throttle(world: World, vessel: VesselId, value: f64) -> () {
+    Flight Set throttle(host: Host, vessel: VesselId, value: f64) -> () {
         if !(0.0..=1.0).contains(&value) {
             return Err(refuse(format!("the throttle runs from 0 to 1, not to {value}")));
         }
-        world.set_throttle(vessel, value)
+        host.set_throttle(vessel, value)
     }
 
     /// Tonnes, with all that its tanks hold.
@@ -42,8 +44,10 @@ operations! {
         world.staging(vessel).next.map(i64::from)
     }
 
-    /// The part that has no parent.
-    Always Get root(world: World, vessel: VesselId) -> PartId { world.root(vessel) }
+    /// The part that has no parent. Only an empty editor has none.
+    Always Get root(world: World, vessel: VesselId) -> Option<PartId> {
+        world.flow.parts_of(vessel).first().map(|_| world.root(vessel))
+    }
 
     /// Its parts, in the order of its file.
     Always Get parts(world: World, vessel: VesselId) -> Vec<PartId> { world.flow.parts_of(vessel).to_vec() }

@@ -10,7 +10,10 @@ use crossfeed_config::Span;
 use crossfeed_sdk::{Hook, Value};
 
 pub use groups::Groups;
-pub(crate) use values::{Origin, Reading, curve_from};
+pub(crate) use values::{Origin, Reading, curve_from, read_curve};
+
+/// The type of the child in which a saved node holds what the game's format has no key for.
+pub(crate) const EXTRAS: &str = "CROSSFEED";
 
 #[derive(Debug)]
 pub struct Schema {

@@ -3,7 +3,7 @@
 use crossfeed_config::{Diagnostic, Diagnostics, Entry, Node};
 use crossfeed_sdk::{Curve, CurveKey, Value};
 
-use super::{Field, Kind};
+use super::{EXTRAS, Field, Kind};
 use crate::{Catalog, names};
 
 /// Where a node came from, which decides how strictly it is read.
@@ -42,11 +42,16 @@ impl Reading<'_> {
     fn field(&mut self, field: &Field, node: &Node) -> Result<Option<Value>, Diagnostic> {
         let value = match &field.kind {
             _ if field.computed => return Ok(None),
+            Kind::Nodes(..) if self.notes(node, "empty", field) => Some(Value::List([].into())),
+            _ if self.notes(node, "empty", field) && field.default.is_nil() => Some(Value::Nil),
             Kind::Curve => node.child(&field.name).map(|node| read_curve(node)).transpose()?,
             Kind::Nodes(kind, fields) => {
                 let records: Vec<_> =
                     node.children_of(kind).map(|n| self.record(fields, n)).collect();
                 (!records.is_empty()).then(|| Value::list(records))
+            }
+            _ if self.notes(node, "beyond", field) => {
+                node.read(&field.name, |entry| field.parse(entry, self.catalog))?
             }
             _ => node.read(&field.name, |entry| self.scalar(field, entry))?,
         };
@@ -59,6 +64,14 @@ impl Reading<'_> {
         Ok(value)
     }
 
+    /// Whether the host noted this of a field when it saved the node.
+    fn notes(&self, node: &Node, note: &str, field: &Field) -> bool {
+        let extras = node.child(EXTRAS).filter(|_| self.origin == Origin::Save);
+        extras.is_some_and(|extras| {
+            extras.entries_of(note).any(|entry| entry.value() == &*field.name)
+        })
+    }
+
     fn record(&mut self, fields: &[Field], node: &Node) -> Value {
         let given = fields.iter().zip(self.fields(fields, node));
         let values =
@@ -67,13 +80,7 @@ impl Reading<'_> {
     }
 
     fn scalar(&mut self, field: &Field, entry: &Entry) -> Result<Value, Diagnostic> {
-        let mut value = match field.kind {
-            Kind::Number => entry.number()?.into(),
-            Kind::Integer => entry.integer()?.into(),
-            Kind::Boolean => entry.boolean()?.into(),
-            Kind::Vector | Kind::Colour => Value::list(entry.numbers()?),
-            _ => entry.value().into(),
-        };
+        let mut value = field.parse(entry, self.catalog)?;
         if let Some(number) = value.as_finite().filter(|_| self.origin == Origin::Save)
             && field.clamp(number) != number
         {
@@ -85,7 +92,7 @@ impl Reading<'_> {
     }
 }
 
-fn read_curve(node: &Node) -> Result<Value, Diagnostic> {
+pub(crate) fn read_curve(node: &Node) -> Result<Value, Diagnostic> {
     let key = |entry: &Entry| {
         curve_key(&entry.numbers()?).ok_or_else(|| entry.not_a("`x y` or `x y in out`"))
     };
@@ -102,6 +109,18 @@ fn curve_key(numbers: &[f64]) -> Option<CurveKey> {
 }
 
 impl Field {
+    /// A line's value in this field's own form, whatever the range.
+    pub(crate) fn parse(&self, entry: &Entry, catalog: &Catalog) -> Result<Value, Diagnostic> {
+        let value = match self.kind {
+            Kind::Number => entry.number()?.into(),
+            Kind::Integer => entry.integer()?.into(),
+            Kind::Boolean => entry.boolean()?.into(),
+            Kind::Vector | Kind::Colour => Value::list(entry.numbers()?),
+            _ => entry.value().into(),
+        };
+        self.typed(&value, Some(catalog)).map_err(|error| error.at(entry.span()))
+    }
+
     /// A value from code, in this field's own form. Resources are checked if there is a catalog.
     pub(crate) fn accept(
         &self,
@@ -173,7 +192,7 @@ impl Field {
         Ok(Value::Map(entries.into()))
     }
 
-    fn clamp(&self, number: f64) -> f64 {
+    pub(crate) fn clamp(&self, number: f64) -> f64 {
         number.clamp(self.min.unwrap_or(f64::MIN), self.max.unwrap_or(f64::MAX))
     }
 

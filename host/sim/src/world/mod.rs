@@ -1,37 +1,42 @@
 //! The state of the simulation, as plain data. Nothing here calls a module.
 
+mod callbacks;
+mod modules;
+mod nodes;
 mod parts;
 mod processes;
 mod staging;
 mod timeline;
+mod tree;
+mod vessels;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use crossfeed_config::Node;
 use crossfeed_flow::{
-    FlowError, FlowMode, LinkId, Network, PartId, ProcessId, ResourceId, VesselId,
+    FlowError, FlowMode, Network, PartId, ProcessId, ResourceId, TankId, VesselId,
 };
 use crossfeed_sdk::{Handle, HandleKind};
-use rustc_hash::FxHashMap;
 use slotmap::{KeyData, SecondaryMap};
 
-pub(crate) use parts::module_id;
+pub(crate) use callbacks::{CallbackId, Trigger};
+pub use modules::ModuleId;
+pub(crate) use modules::{ID_KEYS, Module, Saved, Ui, module_id};
+pub(crate) use nodes::{Access, Claim, Claims, NodeId};
+pub(crate) use parts::Part;
 pub(crate) use processes::Drive;
-pub(crate) use staging::{Change, Cut};
+pub(crate) use staging::Cut;
 pub use timeline::{Happening, Moment};
+pub(crate) use vessels::Vessel;
 
-use crate::blueprint::{Joint, Modifiers};
-use crate::catalog::PartDef;
-use crate::{Catalog, Schema, Status};
+use crate::Catalog;
+use crate::blueprint::Course;
 
 /// The launch pad's relative air density, for each atmosphere of its pressure.
 const DENSITY_PER_ATMOSPHERE: f64 = 0.91 / 0.9885;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ModuleId(pub(crate) u32);
-
 /// Parts, vessels and processes share their ids with the flow network.
+#[derive(Clone)]
 pub struct World {
     pub(crate) catalog: Catalog,
     pub(crate) flow: Network,
@@ -39,18 +44,25 @@ pub struct World {
     pub(crate) vessels: Vec<Vessel>,
     pub(crate) modules: Vec<Module>,
     pub(crate) drives: SecondaryMap<ProcessId, Drive>,
-    /// The config nodes that modules have been handed, and the place of each by its address.
-    pub(crate) nodes: Vec<Arc<Node>>,
-    node_places: FxHashMap<*const Node, usize>,
-    /// The vessels in flight, oldest first.
+    pub(crate) nodes: nodes::Nodes,
+    pub(crate) callbacks: callbacks::Callbacks,
+    /// The parts of each symmetry group, with those that have left their vessel.
+    symmetries: Vec<Vec<PartId>>,
+    pub(crate) editing: Option<VesselId>,
+    /// The vessels in flight, loaded or not, oldest first.
     pub(crate) flying: Vec<VesselId>,
     pub(crate) active: Option<VesselId>,
     pub(crate) time: f64,
     pub(crate) environment: Environment,
     /// The module that asks for the operation in hand, unless a script does.
     pub(crate) caller: Option<ModuleId>,
-    /// Changes that wait for the outermost hook to return.
-    pub(crate) pending: Vec<Change>,
+    pub(crate) course: Course,
+    /// The pressure and the sunlight that the run was told to begin with.
+    pub(crate) surroundings: [Option<f64>; 2],
+    /// Each type of node that modules have asked the database for, with the name of the asker.
+    pub(crate) config_readers: BTreeSet<(Rc<str>, Rc<str>)>,
+    /// The processes whose response has yet to catch up with the throttle.
+    pub(crate) spooling: Vec<ProcessId>,
     pub(crate) timeline: Vec<Moment>,
     resource_count: usize,
 }
@@ -64,58 +76,23 @@ pub(crate) struct Environment {
     pub sunlight: f64,
 }
 
-pub(crate) struct Part {
-    pub id: Rc<str>,
-    pub def: Rc<PartDef>,
-    pub joint: Joint,
-    pub children: Vec<PartId>,
-    pub target: Option<PartId>,
-    pub stage: Option<i32>,
-    pub priority_offset: i32,
-    pub activated: bool,
-    pub modules: Vec<ModuleId>,
-    pub saved_modifiers: Modifiers,
-}
-
-pub(crate) struct Vessel {
-    pub name: Rc<str>,
-    /// False for the holder of a prefab, on which requests move nothing and no process runs.
-    pub in_flight: bool,
-    pub throttle: f64,
-    /// The stages below this number have yet to fire.
-    pub last_fired: i32,
-    /// `None` when a stage, a decoupler or the part tree has changed since it was worked out.
-    pub staging: Option<staging::Staging>,
-    /// The flow's plan when its processes were last reported on.
-    pub reported_plan: u64,
-    pub parts_by_id: FxHashMap<Rc<str>, PartId>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Module {
-    pub part: PartId,
-    pub name: Rc<str>,
-    pub config: Arc<Node>,
-    /// `None` for an inert module.
-    pub schema: Option<Rc<Schema>>,
-    pub status: Status,
-    pub enabled: bool,
-    pub staging_enabled: bool,
-    pub cut: Option<Cut>,
-    pub modifiers: Modifiers,
-    pub processes: Vec<ProcessId>,
-    pub links: Vec<LinkId>,
-}
-
-impl Environment {
-    pub fn density(&self) -> f64 {
-        self.density.unwrap_or(self.pressure * DENSITY_PER_ATMOSPHERE)
+impl Default for Environment {
+    fn default() -> Environment {
+        Environment { pressure: 0.0, density: None, mach: 0.0, sunlight: 1.0 }
     }
 }
 
-impl ModuleId {
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
+impl Environment {
+    pub fn with(self, [pressure, sunlight]: [Option<f64>; 2]) -> Environment {
+        Environment {
+            pressure: pressure.unwrap_or(self.pressure),
+            sunlight: sunlight.unwrap_or(self.sunlight),
+            ..self
+        }
+    }
+
+    pub fn density(&self) -> f64 {
+        self.density.unwrap_or(self.pressure * DENSITY_PER_ATMOSPHERE)
     }
 }
 
@@ -128,14 +105,19 @@ impl World {
             vessels: vec![],
             modules: vec![],
             drives: SecondaryMap::new(),
-            nodes: vec![],
-            node_places: FxHashMap::default(),
+            nodes: Default::default(),
+            callbacks: Default::default(),
+            symmetries: vec![],
+            editing: None,
             flying: vec![],
             active: None,
             time: 0.0,
-            environment: Environment { pressure: 0.0, density: None, mach: 0.0, sunlight: 1.0 },
+            environment: Environment::default(),
             caller: None,
-            pending: vec![],
+            course: Course::default(),
+            config_readers: BTreeSet::new(),
+            surroundings: [None; 2],
+            spooling: vec![],
             timeline: vec![],
             resource_count: 0,
         }
@@ -160,9 +142,17 @@ impl World {
         self.flow.request(part, resource, amount, mode)
     }
 
+    /// Whether the automatic pilot flew the save that the run began from. `None` if it began from none.
+    pub fn saved_pilot(&self) -> Option<bool> {
+        self.course.file.as_ref().map(|_| self.course.auto_pilot)
+    }
+
     /// Sets the air pressure, in atmospheres, and the sunlight, as a fraction of that at home.
-    pub fn set_surroundings(&mut self, pressure: f64, sunlight: f64) {
-        self.set_environment(Environment { pressure, sunlight, ..self.environment });
+    ///
+    /// What is given here also overrides a save that is opened before the flight begins.
+    pub fn set_surroundings(&mut self, pressure: Option<f64>, sunlight: Option<f64>) {
+        self.surroundings = [pressure, sunlight];
+        self.set_environment(self.environment.with(self.surroundings));
     }
 
     pub(crate) fn set_environment(&mut self, environment: Environment) {
@@ -192,26 +182,40 @@ impl World {
 
     /// Whether the handle still names something.
     #[inline]
-    pub fn holds(&self, Handle { kind, id }: Handle) -> bool {
-        match kind {
+    pub fn holds(&self, handle: Handle) -> bool {
+        let key = KeyData::from_ffi(handle.id);
+        match handle.kind {
             HandleKind::World => true,
-            HandleKind::Vessel => id < self.vessels.len() as u64,
-            HandleKind::Part => id < self.parts.len() as u64,
-            HandleKind::Tank => id < self.flow.tank_count() as u64,
-            HandleKind::Module => id < self.modules.len() as u64,
-            HandleKind::Node => id < self.nodes.len() as u64,
-            HandleKind::Process => self.drives.contains_key(KeyData::from_ffi(id).into()),
-            HandleKind::Timer | HandleKind::Subscription => false,
-            HandleKind::Link => self.flow.has_link(KeyData::from_ffi(id).into()),
+            HandleKind::Node => self.nodes.holds(key.into()),
+            HandleKind::Process => self.drives.contains_key(key.into()),
+            HandleKind::Link => self.flow.has_link(key.into()),
+            HandleKind::Timer | HandleKind::Subscription => {
+                self.callbacks.get(key.into()).is_some()
+            }
+            _ => self.vessel_behind(handle).is_some_and(|vessel| !vessel.gone),
         }
     }
 
-    pub(crate) fn node_handle(&mut self, node: &Arc<Node>) -> Handle {
-        let place = *self.node_places.entry(Arc::as_ptr(node)).or_insert_with(|| {
-            self.nodes.push(node.clone());
-            self.nodes.len() - 1
-        });
-        Handle { kind: HandleKind::Node, id: place as u64 }
+    /// The vessel that a handle names, or that holds the part, tank or module that it names.
+    #[inline]
+    pub(crate) fn vessel_behind(&self, handle: Handle) -> Option<&Vessel> {
+        match handle.kind {
+            HandleKind::Vessel => self.vessels.get(usize::try_from(handle.id).ok()?),
+            _ => self.part_behind(handle).map(|part| self.home(part)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn part_behind(&self, Handle { kind, id }: Handle) -> Option<PartId> {
+        let id = u32::try_from(id).ok()?;
+        match kind {
+            HandleKind::Part => ((id as usize) < self.parts.len()).then_some(PartId(id)),
+            HandleKind::Tank => {
+                self.flow.has_tank(TankId(id)).then(|| self.flow.part_of_tank(TankId(id)))
+            }
+            HandleKind::Module => self.modules.get(id as usize).map(|module| module.part),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -222,10 +226,6 @@ impl World {
     #[inline]
     pub(crate) fn vessel(&self, id: VesselId) -> &Vessel {
         &self.vessels[id.index()]
-    }
-
-    pub(crate) fn module(&self, id: ModuleId) -> &Module {
-        &self.modules[id.index()]
     }
 
     /// The modules of a vessel: parts in its order, modules in config order.

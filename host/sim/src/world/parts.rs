@@ -1,4 +1,4 @@
-//! Makes vessels, parts and modules, and keeps their mass and cost.
+//! Parts, and their mass and cost.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -6,35 +6,37 @@ use std::sync::Arc;
 use crossfeed_config::Node;
 use crossfeed_flow::{PartId, Tank, VesselId};
 
-use super::{Module, ModuleId, Part, Vessel, World};
+use super::{ModuleId, World};
 use crate::blueprint::{Joint, Modifiers};
 use crate::catalog::PartDef;
-use crate::{Schema, Status};
 
-impl Vessel {
-    pub(super) fn new(name: Rc<str>, in_flight: bool) -> Vessel {
-        Vessel {
-            name,
-            in_flight,
-            throttle: 0.0,
-            last_fired: i32::MAX,
-            staging: None,
-            reported_plan: 0,
-            parts_by_id: Default::default(),
-        }
-    }
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub id: Rc<str>,
+    pub def: Rc<PartDef>,
+    pub joint: Joint,
+    pub children: Vec<PartId>,
+    pub target: Option<PartId>,
+    /// Its place among the world's symmetry groups.
+    pub symmetry: Option<usize>,
+    pub stage: Option<i32>,
+    pub priority_offset: i32,
+    pub activated: bool,
+    pub crew: u32,
+    /// As a script set it, which a save must record. What a module sets, it sets again.
+    pub given_crossfeed: Option<bool>,
+    /// In the order of its prefab's.
+    pub modules: Vec<ModuleId>,
+    /// Saved MODULE nodes that no module takes.
+    pub orphans: Vec<Arc<Node>>,
+    pub saved_modifiers: Modifiers,
+    /// The PART node that it was read from.
+    pub saved: Option<Arc<Node>>,
 }
 
 impl World {
-    pub(crate) fn add_vessel(&mut self, name: Rc<str>, in_flight: bool) -> VesselId {
-        // Reading a craft can add resources to the catalog.
-        for resource in self.catalog.resources().skip(self.resource_count) {
-            self.resource_count = self.flow.add_resource(resource).index() + 1;
-        }
-        let id = self.flow.add_vessel();
-        self.vessels.push(Vessel::new(name, in_flight));
-        self.flying.extend(in_flight.then_some(id));
-        id
+    pub(crate) fn part_mut(&mut self, id: PartId) -> &mut Part {
+        &mut self.parts[id.index()]
     }
 
     pub(crate) fn add_part(
@@ -53,7 +55,12 @@ impl World {
         self.vessels[vessel.index()].parts_by_id.insert(id.clone(), part);
         self.parts.push(Part {
             id,
+            crew: def.crew_capacity,
             def,
+            symmetry: None,
+            given_crossfeed: None,
+            orphans: vec![],
+            saved: None,
             joint: Joint::default(),
             children: vec![],
             target: None,
@@ -66,57 +73,35 @@ impl World {
         part
     }
 
-    pub(crate) fn attach(&mut self, part: PartId, parent: PartId, joint: Joint) {
-        let blocks = |part, node: &Option<Rc<str>>| {
-            node.as_ref().is_some_and(|node| self.part(part).def.blocks_fuel_at(node))
-        };
-        let blocked = blocks(part, &joint.own_node) || blocks(parent, &joint.parent_node);
-        self.flow.attach(part, parent, !blocked);
-        self.parts[part.index()].joint = joint;
-        self.parts[parent.index()].children.push(part);
-    }
-
-    pub(crate) fn add_module(
+    /// Adds a part like `original`, with no joint, and whose modules have no instances yet.
+    pub(crate) fn copy_part(
         &mut self,
-        part: PartId,
-        name: Rc<str>,
-        config: Arc<Node>,
-        schema: Option<Rc<Schema>>,
-    ) -> ModuleId {
-        let id = ModuleId(self.modules.len() as u32);
-        self.modules.push(Module {
-            part,
-            name,
-            config,
-            status: if schema.is_some() { Status::Running } else { Status::Inert },
-            schema,
-            enabled: true,
-            staging_enabled: true,
-            cut: None,
-            modifiers: Modifiers::default(),
-            processes: vec![],
-            links: vec![],
-        });
-        self.parts[part.index()].modules.push(id);
-        id
-    }
-
-    /// Adds a module like `original`, without its processes and links.
-    pub(crate) fn copy_module(&mut self, original: ModuleId, part: PartId) {
-        let copy =
-            Module { part, processes: vec![], links: vec![], ..self.module(original).clone() };
-        self.parts[part.index()].modules.push(ModuleId(self.modules.len() as u32));
-        self.modules.push(copy);
-    }
-
-    /// Ends all that a module has set going.
-    pub(crate) fn stop_module(&mut self, id: ModuleId) {
-        let module = &mut self.modules[id.index()];
-        module.status = Status::Faulted;
-        module.links.drain(..).for_each(|link| self.flow.unlink(link));
-        let part = module.part;
-        std::mem::take(&mut module.processes).into_iter().for_each(|p| self.remove_process(p));
+        vessel: VesselId,
+        id: Rc<str>,
+        original: PartId,
+        tanks: Option<&[Tank]>,
+    ) -> PartId {
+        let own_tanks: Vec<Tank> = self.tanks_on(original).collect();
+        let from = self.part(original).clone();
+        let part = self.add_part(vessel, id.clone(), from.def.clone(), tanks.unwrap_or(&own_tanks));
+        self.flow.set_crossfeed(part, self.flow.crossfeed(original));
+        let (joint, children, modules) = Default::default();
+        *self.part_mut(part) =
+            Part { id, joint, children, modules, symmetry: None, saved: None, ..from };
+        for module in self.part(original).modules.clone() {
+            self.note_claims(module);
+            self.add_module(self.module(module).copy_for(part), None);
+        }
+        self.reweigh(part);
         self.restage(part);
+        part
+    }
+
+    /// What a save records of the part's modifiers.
+    pub(crate) fn modifiers(&self, part: PartId) -> Modifiers {
+        let [mass, cost] =
+            [self.modifier(part, |it| it.mass), self.modifier(part, |it| it.cost)].map(Some);
+        Modifiers { mass, cost }
     }
 
     /// The sum of what the part's modules give, or if they give nothing, what its craft recorded.
@@ -151,18 +136,4 @@ impl World {
     pub(crate) fn cost(&self, vessel: VesselId) -> f64 {
         self.flow.parts_of(vessel).iter().map(|&part| self.part_cost(part)).sum()
     }
-
-    /// The part's running modules of this name or `moduleID`, or that extend a module of this name.
-    pub(crate) fn modules_named(&self, part: PartId, name: &str) -> impl Iterator<Item = ModuleId> {
-        self.part(part).modules.iter().copied().filter(move |&id| {
-            let module = self.module(id);
-            let is_a = module.schema.as_ref().is_some_and(|schema| schema.is_a(name));
-            module.status == Status::Running && (is_a || module_id(&module.config) == Some(name))
-        })
-    }
-}
-
-/// What tells a MODULE node from others of its name.
-pub(crate) fn module_id(node: &Node) -> Option<&str> {
-    node.value("moduleID").or_else(|| node.value("engineID"))
 }

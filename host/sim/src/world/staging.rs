@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crossfeed_flow::{PartId, ProcessId, VesselId};
 
-use super::{Module, ModuleId, Vessel, World};
+use super::{Module, ModuleId, World};
 use crate::Status;
 use crate::blueprint::SURFACE_NODE;
 
@@ -15,16 +15,9 @@ pub(crate) enum Cut {
     Node(Rc<str>),
 }
 
-/// A change to the part tree, or one that may lead to it.
-pub(crate) enum Change {
-    Stage(VesselId),
-    Activate(PartId),
-    Separate(PartId, Cut),
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Staging {
-    /// The highest stage that has yet to fire and holds a part.
+    /// The highest stage that has yet to fire and holds a part that is not active.
     pub next: Option<i32>,
     /// Whether that stage drops anything.
     pub drops: bool,
@@ -65,10 +58,11 @@ impl World {
     #[cold]
     fn work_out_staging(&mut self, vessel: VesselId) -> Staging {
         let parts = self.flow.parts_of(vessel);
-        let stages = parts.iter().filter_map(|&part| self.part(part).stage);
+        let waiting = parts.iter().map(|&part| self.part(part)).filter(|part| !part.activated);
+        let stages = waiting.filter_map(|part| part.stage);
         let next = stages.filter(|&stage| stage < self.vessel(vessel).last_fired).max();
         let mut drops = false;
-        let mut waiting = vec![(self.root(vessel), -1, false)];
+        let mut waiting = Vec::from_iter(parts.first().map(|_| (self.root(vessel), -1, false)));
         while let Some((part, inherited, leaving)) = waiting.pop() {
             let cutters = self.stages_that_cut_off(part);
             let stage = cutters.into_iter().flatten().next().unwrap_or(inherited);
@@ -79,11 +73,6 @@ impl World {
             waiting.extend(self.part(part).children.iter().map(|&child| (child, stage, leaving)));
         }
         *self.vessels[vessel.index()].staging.insert(Staging { next, drops })
-    }
-
-    pub(crate) fn root(&self, vessel: VesselId) -> PartId {
-        let any = self.flow.parts_of(vessel)[0];
-        std::iter::successors(Some(any), |&part| self.flow.parent(part)).last().unwrap_or(any)
     }
 
     /// The stages in which the part, and its parent, cut the joint between them.
@@ -112,7 +101,10 @@ impl World {
             (false, _) => joint.parent_node.as_ref() == Some(node),
             (true, Some(own)) => own == node,
             // A part with no nodes hangs from its parent by whichever it would usually use.
-            (true, None) => ["top", SURFACE_NODE].contains(&&**node),
+            (true, None) => {
+                joint.parent_node.as_deref() != Some(SURFACE_NODE)
+                    && ["top", SURFACE_NODE].contains(&&**node)
+            }
         }
     }
 
@@ -137,36 +129,11 @@ impl World {
         if std::mem::replace(&mut self.parts[part.index()].activated, true) {
             return false;
         }
+        self.restage(part);
         for id in self.staged_processes(part).collect::<Vec<_>>() {
             self.drives[id].running = true;
             self.drive(id);
         }
         true
-    }
-
-    /// Cuts parts of one vessel from their parents, and returns the vessels that they become.
-    pub(crate) fn separate(&mut self, vessel: VesselId, roots: &[PartId]) -> Vec<VesselId> {
-        let mut parents: Vec<PartId> =
-            roots.iter().filter_map(|&root| self.flow.parent(root)).collect();
-        let made = self.flow.separate(vessel, roots);
-        parents.sort_unstable();
-        parents.dedup();
-        for parent in parents {
-            self.parts[parent.index()].children.retain(|&child| self.flow.parent(child).is_some());
-        }
-        let Vessel { name, throttle, last_fired, .. } = self.vessel(vessel);
-        let (throttle, last_fired) = (*throttle, *last_fired);
-        let name: Rc<str> = format!("{} Debris", name.trim_end_matches(" Debris")).into();
-        for &debris in &made {
-            let mut new = Vessel { throttle, last_fired, ..Vessel::new(name.clone(), true) };
-            for &part in self.flow.parts_of(debris) {
-                let id = &self.parts[part.index()].id;
-                new.parts_by_id.extend(self.vessels[vessel.index()].parts_by_id.remove_entry(id));
-            }
-            self.vessels.push(new);
-            self.flying.push(debris);
-        }
-        self.vessels[vessel.index()].staging = None;
-        made
     }
 }

@@ -31,6 +31,15 @@ pub enum Happening {
     Relit {
         engine: String,
     },
+    Docked {
+        vessel: String,
+    },
+    Undocked {
+        vessel: String,
+    },
+    Exploded {
+        part: String,
+    },
     Faulted {
         module: String,
         part: String,
@@ -54,6 +63,13 @@ impl World {
             parts: self.flow.parts_of(vessel).len(),
             resources: totals.map(|(name, total)| (name.to_string(), total.amount)).collect(),
         });
+    }
+
+    /// Records what happened to a vessel, if it is the active one.
+    pub(crate) fn record_of(&mut self, vessel: VesselId, happening: Happening) {
+        if self.active == Some(vessel) {
+            self.record(happening);
+        }
     }
 
     pub(crate) fn record(&mut self, happening: Happening) {

@@ -1,0 +1,95 @@
+//! Writes vessels and saves, so that nothing is lost if that fails.
+
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use atomic_write_file::AtomicWriteFile;
+use crossfeed_config::Diagnostic;
+use crossfeed_sim::{
+    Blueprint, Files, Game, Host, VesselFormat, VesselId, check_craft_format, check_format,
+};
+
+use crate::files::{Location, has_extension, missing_path};
+use crate::vessels::{Hangar, read_nodes, vessel_format};
+
+/// Refuses a path unless it is new, empty, or holds a whole file of its kind that this version reads.
+pub fn check_save_path(path: &Path) -> Result<(), Diagnostic> {
+    missing_path("folder", path.parent().unwrap_or(path)).map_or(Ok(()), Err)?;
+    let Ok(metadata) = path.metadata() else { return Ok(()) };
+    let check = || {
+        if !metadata.is_file() || metadata.permissions().readonly() {
+            return Err("it is not a file that can be written".into());
+        }
+        if metadata.len() == 0 {
+            return Ok(());
+        }
+        let file = read_nodes(&Location::Disk(path.into()))?;
+        match vessel_format(path) {
+            None => Game::flight_state(&file).map(drop),
+            Some(_) if Blueprint::part_names(&file).is_empty() => Err("it is not a vessel".into()),
+            Some(VesselFormat::Craft) => check_craft_format(&file),
+            Some(VesselFormat::Toml) => check_format(&file),
+        }
+    };
+    check().map_err(|error: Diagnostic| Diagnostic {
+        message: format!("`{}` will not be overwritten: {}", path.display(), error.message),
+        ..error
+    })
+}
+
+/// Writes `vessel` to a `.craft` or `.toml` file, or the whole world to any other.
+pub fn save(host: &Host, path: &Path, vessel: Option<VesselId>) -> Result<(), Diagnostic> {
+    check_save_path(path)?;
+    let text = match vessel_format(path) {
+        Some(format) => {
+            host.vessel_text(vessel.ok_or("there is no active vessel to save")?, format)?
+        }
+        None => host.game_text(),
+    };
+    // A link is to keep leading to the save.
+    let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()));
+    file = file.and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file));
+    file.and_then(AtomicWriteFile::commit)
+        .map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+}
+
+/// The files of a script, whose paths start from one folder.
+pub(crate) struct ScriptFiles {
+    pub hangar: Rc<Hangar>,
+    pub base: PathBuf,
+}
+
+impl Files for ScriptFiles {
+    fn vessel(&self, host: &Host, path: &str) -> Result<Blueprint, Diagnostic> {
+        self.hangar.read_vessel(host, &Location::Disk(self.base.join(path)))
+    }
+
+    fn game(&self, host: &Host, path: &str) -> Result<Game, Diagnostic> {
+        self.hangar.read_game(host, &Location::Disk(self.base.join(path)))
+    }
+
+    /// A script may come with a mod, so it writes only vessels and saves, and only in its own folder.
+    fn save(&self, host: &Host, path: &str, vessel: Option<VesselId>) -> Result<(), Diagnostic> {
+        match vessel {
+            Some(_) if vessel_format(path).is_none() => {
+                return Err("the name must end in .craft or .toml".into());
+            }
+            None if !has_extension(path, "sfs") => return Err("the name must end in .sfs".into()),
+            _ => {}
+        }
+        let (base, full) = (Path::new(".").join(&self.base), self.base.join(path));
+        let real = Path::new(".").join(&full).ancestors().find_map(|path| path.canonicalize().ok());
+        let is_plain = Path::new(path)
+            .components()
+            .all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
+        if !is_plain
+            || !real
+                .zip(base.canonicalize().ok())
+                .is_some_and(|(real, base)| real.starts_with(base))
+        {
+            return Err(format!("`{path}` is outside the script's folder").into());
+        }
+        save(host, &full, vessel)
+    }
+}

@@ -1,0 +1,59 @@
+//! Pairs MODULE nodes with the modules of a part.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crossfeed_config::Node;
+
+use crate::Class;
+use crate::schema::Origin;
+use crate::world::{Module, module_id};
+
+/// By name.
+pub type Classes = BTreeMap<Rc<str>, Rc<dyn Class>>;
+
+/// The class of this name, or that had it once.
+pub(super) fn class_named<'a>(classes: &'a Classes, name: &str) -> Option<&'a Rc<dyn Class>> {
+    let had_it =
+        |class: &&Rc<dyn Class>| class.schema().aliases.iter().any(|alias| &**alias == name);
+    classes.get(name).or_else(|| classes.values().find(had_it))
+}
+
+/// For each module, the place of its node: by name and id, then the nth of its name. Where one
+/// module extends the other, or was renamed, that does for the same name once nothing better is left.
+pub(super) fn match_nodes(
+    classes: &Classes,
+    modules: &[&Module],
+    nodes: &[Arc<Node>],
+    origin: Origin,
+) -> Vec<Option<usize>> {
+    let (mut matched, mut is_taken) = (vec![None; modules.len()], vec![false; nodes.len()]);
+    for (by_id, by_name) in [(true, true), (true, false), (false, true), (false, false)] {
+        for (slot, module) in matched.iter_mut().zip(modules).filter(|(slot, _)| slot.is_none()) {
+            let fits = |&place: &usize| {
+                let name = nodes[place].value("name").unwrap_or_default();
+                let is_kin = || {
+                    module.schema.as_ref().is_some_and(|schema| schema.is_a(name))
+                        || classes.get(name).is_some_and(|class| class.schema().is_a(&module.name))
+                };
+                let id_fits = || match module_id(&nodes[place]).zip(module_id(&module.config)) {
+                    Some((saved, own)) if saved == own => true,
+                    // The game's modules may be renumbered under a save, but a typo should be caught.
+                    Some(_) if origin == Origin::Hand => false,
+                    _ => !by_id,
+                };
+                (if by_name { name == &*module.name } else { is_kin() }) && id_fits()
+            };
+            *slot = (0..nodes.len()).filter(|&place| !is_taken[place]).find(fits);
+            slot.iter().for_each(|&place| is_taken[place] = true);
+        }
+    }
+    matched
+}
+
+/// The nodes that `matched` has no place for.
+pub(super) fn unmatched(nodes: &[Arc<Node>], matched: &[Option<usize>]) -> Vec<Arc<Node>> {
+    let left = nodes.iter().enumerate().filter(|(place, _)| !matched.contains(&Some(*place)));
+    left.map(|(_, node)| node.clone()).collect()
+}
