@@ -118,10 +118,10 @@ fn a_memory_bomb_stops_its_module() {
         "local s = ('x'):rep(1e6) for i = 1, 1e9 do self[i] = s .. i end",
         "coroutine.wrap(function() return ('x'):rep(1e9) end)()",
     ];
-    for bomb in bombs {
-        assert_contained(&in_a_tick(bomb), "ran out of memory");
+    let at_load = bombs[0].to_owned();
+    for wild in bombs.map(in_a_tick).into_iter().chain([at_load]) {
+        assert_contained(&wild, "ran out of memory");
     }
-    assert_contained(bombs[0], "ran out of memory");
 }
 
 #[test]
