@@ -6,6 +6,7 @@ use crossfeed_config::{Diagnostic, unknown};
 use crossfeed_sdk::Value;
 
 use super::Host;
+use crate::schema::Kind;
 use crate::world::Ui;
 use crate::{Field, ModuleId, Schema, Showing, World};
 
@@ -33,13 +34,14 @@ impl World {
 
     /// A field with the limits that its module has given it since.
     pub(crate) fn field_now(&self, id: ModuleId, field: &Field) -> Field {
-        let Ui { min, max, step, .. } = self.ui(id, &field.name);
+        let Ui { min, max, step, choices, .. } = self.ui(id, &field.name);
         let showing = self.showing(id, &field.name, &field.showing);
         Field {
             min: min.or(field.min),
             max: max.or(field.max),
             step: step.or(field.step),
             showing,
+            kind: choices.map_or_else(|| field.kind.clone(), Kind::Choice),
             ..field.clone()
         }
     }

@@ -6,6 +6,7 @@ use super::operations;
 use super::types::{argument, refuse};
 use crate::blueprint::{CONTROLS, SITUATIONS};
 use crate::host::Change;
+use crate::schema::texts;
 use crate::world::Ui;
 use crate::{Action, Groups, Host, ModuleId, Schema, World, names};
 
@@ -21,7 +22,7 @@ operations! {
     /// and for a field `type`, `tweakable`, `min`, `max`, `step`, `choices` and `units`.
     Always Method get_ui(host: Host, module: ModuleId) -> Value { host.panel(module)? }
 
-    /// Changes any of `label`, `visible`, `min`, `max` and `step` for a field, or the first two for an event.
+    /// Changes any of `label`, `visible`, `min`, `max`, `step` and `choices` for a field, or the first two for an event.
     Always Method set_ui(world: World, module: ModuleId, name: &str, changes: Value) -> () {
         let ui = changed_ui(world, module, name, &changes)?;
         _ = world.module_mut(module).ui.insert(name.into(), ui)
@@ -129,6 +130,7 @@ fn changed_ui(
 ) -> Result<Ui, Box<Diagnostic>> {
     let schema = world.schema_of(module)?;
     let keys: &[&str] = match (schema.field(name), schema.event(name)) {
+        (Some(field), _) if ["string", "choice"].contains(&field.type_name()) => &["label", "visible", "choices"],
         (Some(_), _) => &["label", "visible", "min", "max", "step"],
         (_, Some(_)) => &["label", "visible"],
         _ => {
@@ -150,6 +152,7 @@ fn changed_ui(
             }
             "label" => ui.label = Some(argument::<&str>(world, Some(key), Some(value))?.into()),
             "visible" => ui.visible = Some(argument(world, Some(key), Some(value))?),
+            "choices" => ui.choices = Some(texts(value).ok_or_else(|| refuse("`choices` must be a list of strings"))?),
             "min" => ui.min = number()?,
             "max" => ui.max = number()?,
             _ => {

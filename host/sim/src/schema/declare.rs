@@ -139,7 +139,7 @@ fn text(declared: &Value, key: &str) -> Result<Option<Rc<str>>, Diagnostic> {
     attribute(declared, key, "a string", |value| value.as_text().map(Rc::from))
 }
 
-fn texts(value: &Value) -> Option<Vec<Rc<str>>> {
+pub(crate) fn texts(value: &Value) -> Option<Vec<Rc<str>>> {
     value.as_list()?.iter().map(|item| item.as_text().map(Rc::from)).collect()
 }
 

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use crossfeed_config::Span;
 use crossfeed_sdk::{Hook, Value};
 
+pub(crate) use declare::texts;
 pub use groups::Groups;
 pub(crate) use values::{Origin, Reading, curve_from, read_curve};
 

@@ -46,6 +46,7 @@ pub(crate) struct Ui {
     pub min: Option<f64>,
     pub max: Option<f64>,
     pub step: Option<f64>,
+    pub choices: Option<Vec<Rc<str>>>,
 }
 
 /// The node that a module was last loaded from or saved to.
