@@ -12,7 +12,7 @@ stds.module = {
   globals = { "world" },
 }
 -- What a flight plan sees besides.
-stds.plan = { read_globals = { "launch", "wait", "wait_until" }, globals = { "ship" } }
+stds.plan = { read_globals = { "edit", "launch", "wait", "wait_until" }, globals = { "ship" } }
 
 std = "module"
 -- A hook is a method whether or not it uses `self`.

@@ -86,3 +86,11 @@ fn a_module_may_extend_another_mods_and_is_found_under_that_name() {
     let output = fly(&hangar("can can\nmotor motor can; stage = 0", &files), plan).clean();
     assert_eq!(output.printed(), ["Noisy 1.0 7.0"]);
 }
+
+#[test]
+fn a_sibling_that_has_stopped_is_still_found_so_its_fault_does_not_spread() {
+    let a = "b:fail() print(self.part:module('B'):fail(), self.part:module('B').level)";
+    let output = pair("two", a, "function M:fail() error('no') end");
+    assert_eq!(output.printed(), ["nil 1.0"]);
+    assert_eq!(only_fault(output)["module"], "B");
+}

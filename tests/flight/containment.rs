@@ -63,7 +63,7 @@ fn only_endless_loops_run_out_of_time() {
 
 fn a_runaway_plan_is_stopped() {
     let output = fly(&hangar("a can", ""), "wait(1)\nwhile true do end");
-    assert_eq!(pieces(&output.exits(1).says(&["endless loop"]).json()), ["a"]);
+    assert_eq!(pieces(&output.exits(1).says(&["plan.lua:2", "endless loop"]).json()), ["a"]);
 }
 
 fn no_caller_is_blamed_for_a_runaway_callee() {
@@ -115,7 +115,7 @@ fn a_memory_bomb_stops_its_module() {
     let bombs = [
         "local s = 'x' while true do s = s .. s end",
         "local t, s = {}, ('x'):rep(1e6) for i = 1, 1e9 do t[i] = s .. i end",
-        "local s = ('x'):rep(1e6) for i = 1, 1e9 do self[i] = s .. i end",
+        "local s = ('x'):rep(2e4) for i = 1, 1e9 do self[i] = s .. i end",
         "coroutine.wrap(function() return ('x'):rep(1e9) end)()",
     ];
     let at_load = bombs[0].to_owned();

@@ -63,6 +63,7 @@ fn a_plan_that_fails_is_placed_and_the_flight_is_still_reported() {
         ("ship.stage()", "with a colon"),
         ("wait(-1)", "0 or more"),
         ("wait(0 / 0)", "finite"),
+        ("wait_until(ship.thrust == 0)", "write wait_until(function()"),
         ("wait('5s')", "number of seconds"),
         ("coroutine.wrap(function() wait(1) end)()", "only the script itself can wait"),
         ("launch('w.toml')", "no vessel file"),
@@ -85,4 +86,9 @@ fn a_plan_that_outlasts_the_flight_gets_a_warning() {
     let folder = hangar(ROCKET, "--- plan.lua\nwait(1e9)");
     folder.run("run v.toml --script plan.lua --for 5").exits(0).says(&["before its script did"]);
     folder.run("run v.toml --script plan.lua").exits(0).says(&["stopped after 30 days"]);
+}
+
+#[test]
+fn a_plan_that_never_lets_time_pass_is_stopped() {
+    fly(&hangar(ROCKET, ""), "while true do wait(0) end").exits(1).says(&["100000 times"]);
 }

@@ -97,6 +97,10 @@ fn a_handle_cannot_be_forged_or_opened() {
 #[test]
 fn a_finaliser_is_refused() {
     assert_message(&only_fault(tick("setmetatable({}, { __gc = print })")), "__gc is not allowed");
+
+    let smuggler =
+        "function M:on_awake() getmetatable(self).__gc = function() print('ran') end end";
+    assert!(with_module("", smuggler).run("run v.toml").clean().printed().is_empty());
 }
 
 #[test]

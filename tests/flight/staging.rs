@@ -147,3 +147,16 @@ fn the_bundled_rocket_flies_to_burn_out_and_tells_the_story() {
         rest = rest.split_once(next).unwrap_or_else(|| panic!("no `{next}` in {summary}")).1;
     }
 }
+
+#[test]
+fn an_engine_that_the_pilot_can_never_light_gets_a_warning() {
+    let output = hangar("tank tank400\nengine engine200 tank", "").run("run v.toml");
+    output.exits(0).says(&["warning", "`engine`", "stage = 0"]);
+}
+
+#[test]
+fn a_decoupler_for_a_node_that_its_part_lacks_is_reported() {
+    let rows =
+        "top can\ncut decoupler top; stage = 0, modules.ModuleDecouple.explosiveNodeID = 'tpo'";
+    hangar(rows, "").run("run v.toml").says(&["`tpo`", "did you mean `top`?"]);
+}

@@ -22,7 +22,10 @@ const NIL_HINTS: [(&[&str], &str); 6] = [
         &["io", "os", "debug", "package", "dofile", "loadfile", "collectgarbage"],
         "the sandbox leaves it out; there are `world.time`, `print` and `require`",
     ),
-    (&["wait", "wait_until", "launch", "ship"], "only a script has it; a module has `self.vessel`"),
+    (
+        &["wait", "wait_until", "launch", "edit", "ship"],
+        "only a script has it; a module has `self.vessel`",
+    ),
     (&["self"], "define and call a method with a colon: `function Class:name()`, `self:name()`"),
     (&["part", "vessel"], "a module finds these on `self`"),
     (&["unpack"], "this is Lua 5.4, which has `table.unpack`"),
