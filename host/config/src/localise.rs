@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,6 +9,8 @@ use crate::Node;
 #[derive(Default)]
 pub struct Dictionary {
     texts: FxHashMap<String, String>,
+    /// Whether any tag lacks the usual `#`, so that every value must be looked up.
+    has_odd_tags: bool,
 }
 
 impl Dictionary {
@@ -17,23 +20,41 @@ impl Dictionary {
         for entry in tables.flat_map(|table| &table.entries) {
             let text = || decode_code_units(entry.value());
             self.texts.entry(entry.key().to_owned()).or_insert_with(text);
+            self.has_odd_tags |= !entry.key().starts_with('#');
         }
     }
 
     /// Replaces each value that is a tag, and decodes `\n`, `\t` and `\"` in all.
     pub fn localise(&self, node: &mut Node) {
-        for entry in &mut node.entries {
-            if let Some(text) = self.texts.get(entry.value()) {
-                entry.set_value(text);
-            }
-            if entry.value().contains('\\') {
-                let text = entry.value().replace("\\n", "\n").replace("\\t", "\t");
-                entry.set_value(&text.replace("\\\"", "\""));
+        if let Some(localised) = self.localised(node) {
+            *node = localised;
+        }
+    }
+
+    /// The localised node, if it differs. It shares the children that do not.
+    pub(crate) fn localised(&self, node: &Node) -> Option<Node> {
+        let mut copy: Option<Node> = None;
+        for (at, entry) in node.entries.iter().enumerate() {
+            if let Some(text) = self.translate(entry.value()) {
+                copy.get_or_insert_with(|| node.clone()).entries[at].set_value(&text);
             }
         }
-        for child in &mut node.children {
-            self.localise(Arc::make_mut(child));
+        for (at, child) in node.children.iter().enumerate() {
+            if let Some(child) = self.localised(child) {
+                copy.get_or_insert_with(|| node.clone()).children[at] = Arc::new(child);
+            }
         }
+        copy
+    }
+
+    fn translate(&self, value: &str) -> Option<Cow<'_, str>> {
+        let may_be_tag = self.has_odd_tags || value.starts_with('#');
+        let known = may_be_tag.then(|| self.texts.get(value)).flatten().map(String::as_str);
+        let text = known.unwrap_or(value);
+        if !text.as_bytes().contains(&b'\\') {
+            return known.map(Cow::from);
+        }
+        Some(text.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").into())
     }
 }
 

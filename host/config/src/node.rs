@@ -1,99 +1,78 @@
-use std::ops::Range;
+use std::fmt;
 use std::sync::Arc;
 
-use crate::{Diagnostic, Source, Span, unknown};
-
-/// A slice of the file that its owner came from, or text made since.
-#[derive(Clone, Debug)]
-enum Text {
-    Slice(Range<usize>),
-    Owned(Arc<str>),
-}
-
-impl Text {
-    fn read<'a>(&'a self, span: &'a Option<Span>) -> &'a str {
-        match (self, span) {
-            (Text::Owned(text), _) => text,
-            (Text::Slice(range), Some(span)) => &span.source.text()[range.clone()],
-            (Text::Slice(_), None) => "",
-        }
-    }
-}
-
-/// One `key = value` line.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    key: Text,
-    value: Text,
-    span: Option<Span>,
-}
-
-impl Entry {
-    pub fn new(key: &str, value: &str, span: Option<Span>) -> Entry {
-        Entry { key: Text::Owned(key.into()), value: Text::Owned(value.into()), span }
-    }
-
-    pub(crate) fn sliced(source: &Arc<Source>, key: Range<usize>, value: Range<usize>) -> Entry {
-        let span = Some(source.span(key.start..value.end));
-        Entry { key: Text::Slice(key), value: Text::Slice(value), span }
-    }
-
-    pub fn key(&self) -> &str {
-        self.key.read(&self.span)
-    }
-
-    pub fn value(&self) -> &str {
-        self.value.read(&self.span)
-    }
-
-    pub fn set_value(&mut self, value: &str) {
-        self.value = Text::Owned(value.into());
-    }
-
-    pub fn span(&self) -> Option<Span> {
-        self.span.clone()
-    }
-
-    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).at(self.span())
-    }
-}
+use crate::source::Slice;
+use crate::{Diagnostic, Entry, Source, Span, unknown};
 
 /// A type, ordered values and ordered children. Children are shared, and copied when written to.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Node {
-    kind: Text,
-    span: Option<Span>,
+    source: Option<Arc<Source>>,
+    place: Slice,
+    /// The type, where it is not the text at `place`.
+    made: Option<Arc<str>>,
     pub entries: Vec<Entry>,
     pub children: Vec<Arc<Node>>,
 }
 
 impl Node {
     pub fn new(kind: &str, span: Option<Span>) -> Node {
-        Node { kind: Text::Owned(kind.into()), span, entries: vec![], children: vec![] }
+        let place = span.as_ref().map(|span| Slice::from(span.range.clone())).unwrap_or_default();
+        let source = span.map(|span| span.source);
+        Node { source, place, made: Some(kind.into()), entries: vec![], children: vec![] }
     }
 
-    pub(crate) fn sliced(source: &Arc<Source>, kind: Range<usize>) -> Node {
-        let span = Some(source.span(kind.clone()));
-        Node { kind: Text::Slice(kind), span, entries: vec![], children: vec![] }
+    pub(crate) fn sliced(source: &Arc<Source>, place: Slice) -> Node {
+        Node { source: Some(source.clone()), place, made: None, entries: vec![], children: vec![] }
+    }
+
+    /// A node of this one's type and place, with nothing in it.
+    pub(crate) fn emptied(&self) -> Node {
+        let (source, made) = (self.source.clone(), self.made.clone());
+        Node { source, place: self.place, made, entries: vec![], children: vec![] }
     }
 
     /// The node's type, such as `PART`.
     pub fn kind(&self) -> &str {
-        self.kind.read(&self.span)
+        self.made.as_deref().unwrap_or_else(|| self.place.text(&self.source))
+    }
+
+    pub fn set_kind(&mut self, kind: &str) {
+        if self.kind() != kind {
+            self.made = Some(kind.into());
+        }
     }
 
     pub fn span(&self) -> Option<Span> {
-        self.span.clone()
+        self.place.span(&self.source)
+    }
+
+    /// The type with the first `name`, as a patch would select the node: `MODULE[Boiloff]`.
+    pub fn label(&self) -> String {
+        match self.value("name") {
+            Some(name) => format!("{}[{name}]", self.kind()),
+            None => self.kind().to_owned(),
+        }
+    }
+
+    /// Whether both hold the same text from the same places in the same readings of their files.
+    pub fn is_identical(&self, other: &Node) -> bool {
+        let same_child = |(a, b): (&Arc<Node>, &Arc<Node>)| Arc::ptr_eq(a, b) || a.is_identical(b);
+        self.source.as_ref().map(Arc::as_ptr) == other.source.as_ref().map(Arc::as_ptr)
+            && (self.place, &self.made) == (other.place, &other.made)
+            && self.entries.len() == other.entries.len()
+            && self.children.len() == other.children.len()
+            && self.entries.iter().zip(&other.entries).all(|(a, b)| a.is_identical(b))
+            && self.children.iter().zip(&other.children).all(same_child)
     }
 
     /// The first line with this key.
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.key() == key)
+        self.entries.iter().find(|entry| entry.has_key(key))
     }
 
     pub fn entries_of<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Entry> {
-        self.entries.iter().filter(move |entry| entry.key() == key)
+        self.entries.iter().filter(move |entry| entry.has_key(key))
     }
 
     pub fn value(&self, key: &str) -> Option<&str> {
@@ -151,5 +130,18 @@ impl Node {
             self.entry(meant).is_none().then(|| warning.at(entry.span()).hint(hint))
         };
         strays.filter_map(warn).collect()
+    }
+
+    /// Calls `visit` on this node and on every node within it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+        visit(self);
+        self.children.iter().for_each(|child| child.walk(visit));
+    }
+}
+
+impl fmt::Debug for Node {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ", self.kind())?;
+        f.debug_set().entries(&self.entries).entries(&self.children).finish()
     }
 }

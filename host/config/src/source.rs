@@ -72,6 +72,11 @@ impl Span {
         self.source.line_starts().partition_point(|&start| start <= self.range.start)
     }
 
+    /// Equal for spans that start at one place in one reading of a file.
+    pub(crate) fn identity(&self) -> (usize, usize) {
+        (Arc::as_ptr(&self.source).addr(), self.range.start)
+    }
+
     /// That line's text, and the part of it that the span covers.
     pub fn excerpt(&self) -> (&str, Range<usize>) {
         let line = self.source.line_range(self.line());
@@ -89,5 +94,33 @@ impl fmt::Display for Span {
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// A range of a source's text. It is small, since a large install has millions.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Slice {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl From<Range<usize>> for Slice {
+    fn from(range: Range<usize>) -> Slice {
+        Slice { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+impl Slice {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    #[inline]
+    pub fn text(self, source: &Option<Arc<Source>>) -> &str {
+        source.as_ref().map_or("", |source| &source.text[self.range()])
+    }
+
+    pub fn span(self, source: &Option<Arc<Source>>) -> Option<Span> {
+        source.as_ref().map(|source| source.span(self.range()))
     }
 }

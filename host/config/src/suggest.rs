@@ -31,11 +31,12 @@ fn closest<'a>(
     max_slips: usize,
 ) -> Option<&'a str> {
     let fold = |text: &str| text.replace('_', "").to_lowercase();
-    let name = fold(name);
-    let scored = known.into_iter().filter_map(|candidate| {
-        let folded = fold(candidate);
-        let in_range = folded.len().abs_diff(name.len()) <= max_slips;
-        in_range.then(|| (strsim::osa_distance(&name, &folded), candidate))
+    let length = |text: &str| text.chars().filter(|&character| character != '_').count();
+    let (wanted, mut folded) = (length(name), None);
+    let in_range = known.into_iter().filter(|other| length(other).abs_diff(wanted) <= max_slips);
+    let scored = in_range.map(|candidate| {
+        let name = folded.get_or_insert_with(|| fold(name));
+        (strsim::osa_distance(name, &fold(candidate)), candidate)
     });
     scored.filter(|&(slips, _)| slips <= max_slips).min().map(|(_, candidate)| candidate)
 }

@@ -17,6 +17,8 @@ const GAME_FOLDER: &str = "Squad";
 
 pub(crate) struct Mod {
     pub name: Rc<str>,
+    /// The name of its folder, which its manifest's may differ from. Loose files have none.
+    pub folder_name: String,
     /// Its folders on disk. Those of one name in several mods folders act as one.
     pub folders: Vec<PathBuf>,
     pub manifest: Manifest,
@@ -24,6 +26,8 @@ pub(crate) struct Mod {
     pub broken: bool,
     /// In the order that configs load.
     pub files: Vec<File>,
+    /// The paths of the folders within it, empty ones too.
+    pub subfolders: Vec<String>,
 }
 
 pub(crate) struct File {
@@ -45,7 +49,7 @@ pub enum Starter {
 impl Mod {
     /// Whether it is a bundled mod, or stands in for one, and so gives way to all others.
     pub fn yields(&self) -> bool {
-        [STOCK, STARTER].contains(&&*self.name)
+        is_bundled_name(&self.name)
     }
 
     /// The files that define modules, each with the module's name.
@@ -54,14 +58,17 @@ impl Mod {
         in_place.filter_map(|file| Some((file.lua_name()?, file)))
     }
 
+    /// Whether a path within it is in a folder that the game passes over.
+    pub fn is_retired(&self, path: &str) -> bool {
+        path.split('/').chain([&*self.folder_name]).any(|folder| folder == "zDeprecated")
+    }
+
     /// Its configs: those that the game has retired, or all the others.
     pub fn configs(&self, retired: bool) -> impl Iterator<Item = &File> {
         self.files.iter().filter(move |file| {
-            let is_retired = file.path.split('/').any(|folder| folder == "zDeprecated")
-                || &*self.name == "zDeprecated";
             has_extension(&file.path, "cfg")
                 && !file.path.starts_with("tests/")
-                && is_retired == retired
+                && self.is_retired(&file.path) == retired
         })
     }
 }
@@ -71,6 +78,10 @@ impl File {
     pub fn lua_name(&self) -> Option<&str> {
         Path::new(&self.path).file_stem()?.to_str().filter(|_| has_extension(&self.path, "lua"))
     }
+}
+
+pub(crate) fn is_bundled_name(name: &str) -> bool {
+    [STOCK, STARTER].contains(&name)
 }
 
 /// The mods folder that applies when none is named.
@@ -101,8 +112,9 @@ pub(crate) fn discover(
     let mut mods: Vec<Mod> = Vec::new();
     for ((_, name), folders) in found {
         let depth = if name.is_empty() { 1 } else { usize::MAX };
-        let files = folders.iter().flat_map(|folder| walk(folder, depth, diagnostics)).collect();
-        let new = assemble(&name, folders, files, diagnostics);
+        let mut contents = Contents::default();
+        folders.iter().for_each(|folder| contents.add(folder, depth, diagnostics));
+        let new = assemble(&name, folders, contents, diagnostics);
         match mods.iter().find(|known| known.name == new.name) {
             Some(first) => diagnostics.push(Diagnostic::error(format!(
                 "two mods are named `{}`: {} and {}",
@@ -144,16 +156,18 @@ fn mod_folders(given: &Path, diagnostics: &mut Diagnostics) -> Vec<(String, Path
 fn assemble(
     folder_name: &str,
     folders: Vec<PathBuf>,
-    mut files: Vec<File>,
+    Contents { mut files, subfolders }: Contents,
     diagnostics: &mut Diagnostics,
 ) -> Mod {
     // Depth first, files before subfolders, each by upper-cased name.
     files.sort_by_cached_key(|file| {
-        let depth = file.path.matches('/').count();
-        let steps = file.path.split('/').enumerate();
-        steps
-            .map(|(at, name)| (at < depth, name.to_uppercase(), name.to_owned()))
-            .collect::<Vec<_>>()
+        let (folders, name) = file.path.rsplit_once('/').unwrap_or(("", &file.path));
+        let steps = folders.split_terminator('/').map(|folder| ("\x02", folder));
+        let mut key = String::with_capacity(3 * file.path.len());
+        for (rank, step) in steps.chain([("\x01", name)]) {
+            key.extend([rank, &step.to_uppercase(), "\0", step, "\0"]);
+        }
+        key
     });
     let file = files.iter().find(|file| file.path == MANIFEST);
     let manifest =
@@ -163,30 +177,42 @@ fn assemble(
         manifest.map_err(|error| diagnostics.push(error)).ok().flatten().unwrap_or_default();
     Mod {
         name: manifest.name.as_deref().unwrap_or(folder_name).into(),
+        folder_name: folder_name.into(),
         folders,
         manifest,
         broken,
         files,
+        subfolders,
     }
 }
 
-fn bundled_files(name: &str) -> Vec<File> {
+fn bundled_files(name: &str) -> Contents {
     let file = |path: &str| {
         let within = path.strip_prefix(name)?.strip_prefix('/')?;
         Some(File { path: within.into(), location: Location::Bundled(path.into()) })
     };
-    crossfeed_mods::paths().filter_map(|path| file(&path)).collect()
+    let files = crossfeed_mods::paths().filter_map(|path| file(&path)).collect();
+    Contents { files, subfolders: vec![] }
 }
 
-fn walk(folder: &Path, depth: usize, diagnostics: &mut Diagnostics) -> Vec<File> {
-    let files =
-        entries(folder, depth, diagnostics).into_iter().filter(|entry| entry.file_type().is_file());
-    let file = |entry: DirEntry| {
-        let steps = entry.path().strip_prefix(folder).unwrap_or(entry.path()).iter();
-        let path = steps.map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/");
-        File { path, location: Location::Disk(entry.into_path()) }
-    };
-    files.map(file).collect()
+#[derive(Default)]
+struct Contents {
+    files: Vec<File>,
+    subfolders: Vec<String>,
+}
+
+impl Contents {
+    fn add(&mut self, folder: &Path, depth: usize, diagnostics: &mut Diagnostics) {
+        for entry in entries(folder, depth, diagnostics) {
+            let within = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+            let path = within.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            if entry.file_type().is_file() {
+                self.files.push(File { path, location: Location::Disk(entry.into_path()) });
+            } else if entry.file_type().is_dir() && entry.depth() < depth {
+                self.subfolders.push(path);
+            }
+        }
+    }
 }
 
 fn entries(folder: &Path, depth: usize, diagnostics: &mut Diagnostics) -> Vec<DirEntry> {
@@ -202,11 +228,10 @@ fn entries(folder: &Path, depth: usize, diagnostics: &mut Diagnostics) -> Vec<Di
         let name = entry.file_name().to_string_lossy();
         name.starts_with('.')
             || name == "PluginData"
-            || entry.path().ends_with("native/target")
+            || (name == "target" && entry.path().ends_with("native/target"))
             || (entry.path_is_symlink() && entry.file_type().is_dir() && leads_back(entry))
     };
-    let walker =
-        WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true).sort_by_file_name();
+    let walker = WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true);
     let keep = |entry: walkdir::Result<DirEntry>| {
         // A loop of links, or a link to nothing, hides no file.
         let hides_files = |error: &walkdir::Error| {

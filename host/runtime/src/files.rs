@@ -9,7 +9,7 @@ use crossfeed_config::{Diagnostic, Source, did_you_mean};
 /// The largest real config is a few megabytes, and the largest save some tens.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Location {
     Disk(PathBuf),
     /// By its path among the bundled files.

@@ -1,13 +1,19 @@
-//! The mods that are installed, and the nodes of all their configs. No mod's code runs here.
+//! The mods that are installed, and the nodes of all their configs, patched. No mod's code runs here.
 
-use std::path::PathBuf;
+mod readings;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crossfeed_config::{Diagnostic, Diagnostics, Dictionary, Node, parse};
+use crossfeed_config::patch::{ConfigFile, Install, Patched};
+use crossfeed_config::{Diagnostic, Diagnostics, Dictionary, Node, unknown};
 
-use crate::discover::{Mod, Starter, default_folders, discover};
+use crate::discover::{Mod, Starter, default_folders, discover, is_bundled_name};
+use crate::files::has_extension;
 use crate::order::load_order;
+use readings::Readings;
 
 /// Where mods come from.
 #[derive(Clone, Default)]
@@ -24,8 +30,14 @@ pub struct Database {
     pub(crate) mods: Vec<Rc<Mod>>,
     /// The same mods, each after those that it depends on.
     pub(crate) load_order: Vec<Rc<Mod>>,
-    pub(crate) dictionary: Dictionary,
-    files: Vec<(Node, bool)>,
+    pub(crate) dictionary: Arc<Dictionary>,
+    /// The name and the folders of every mod found, whether it loads or not.
+    homes: Vec<(Rc<str>, Vec<PathBuf>)>,
+    assumed: Vec<String>,
+    readings: Readings,
+    install: Install,
+    patched: Patched,
+    patch_diagnostics: Diagnostics,
 }
 
 impl Sources {
@@ -37,54 +49,163 @@ impl Sources {
 
 impl Database {
     pub fn load(sources: &Sources, diagnostics: &mut Diagnostics) -> Database {
+        Database::build(sources, None, &[], diagnostics)
+    }
+
+    /// The database as the files are now. `changed` has those that may differ from before.
+    ///
+    /// The diagnostics are all those that `load` would give. A top-level node that is as it was,
+    /// from files that are as they were, is the same `Arc`.
+    pub fn reload(
+        &self,
+        sources: &Sources,
+        changed: &[PathBuf],
+        diagnostics: &mut Diagnostics,
+    ) -> Database {
+        Database::build(sources, Some(self), changed, diagnostics)
+    }
+
+    fn build(
+        sources: &Sources,
+        earlier: Option<&Database>,
+        changed: &[PathBuf],
+        diagnostics: &mut Diagnostics,
+    ) -> Database {
         let found = discover(&sources.folders(), sources.starter, diagnostics);
         let mut order = load_order(&found, diagnostics);
+        let homes = found.iter().map(|each| (each.name.clone(), each.folders.clone())).collect();
         let found: Vec<Rc<Mod>> = found.into_iter().map(Rc::new).collect();
         let load_order = order.iter().map(|&place| found[place].clone()).collect();
         order.sort_unstable();
         let mods: Vec<Rc<Mod>> = order.iter().map(|&place| found[place].clone()).collect();
 
-        let (mut files, mut dictionary) = (Vec::new(), Dictionary::default());
-        for each in &mods {
-            for file in each.configs(false) {
-                match file.location.read() {
-                    Ok(source) => files.push((parse(&source, diagnostics), each.yields())),
-                    Err(error) => diagnostics.push(error),
-                }
+        let files = mods.iter().flat_map(|each| each.configs(false)).map(|file| &file.location);
+        let none = Readings::default();
+        let readings = earlier.map_or(&none, |earlier| &earlier.readings);
+        let readings = readings.renew(files.collect(), changed, diagnostics);
+        let install = install_of(mods.iter(), sources.assumed.iter(), &readings);
+        let (patched, patch_diagnostics) = match earlier {
+            Some(earlier) if earlier.install.is_identical(&install) => {
+                (earlier.patched.clone(), earlier.patch_diagnostics.clone())
             }
+            _ => {
+                let mut diagnostics = Diagnostics::new();
+                let mut patched = install.patch(&mut diagnostics);
+                earlier.inspect(|earlier| patched.share_with(&earlier.patched));
+                (patched, diagnostics)
+            }
+        };
+        diagnostics.extend(patch_diagnostics.iter().cloned());
+        let (dictionary, assumed) = (install.dictionary().clone(), sources.assumed.clone());
+        Database {
+            mods,
+            load_order,
+            dictionary,
+            homes,
+            assumed,
+            readings,
+            install,
+            patched,
+            patch_diagnostics,
         }
-        files.iter().for_each(|(file, _)| dictionary.learn(file));
-        files.iter_mut().for_each(|(file, _)| dictionary.localise(file));
-        let database = Database { mods, load_order, dictionary, files };
-        diagnostics.extend(database.unapplied_patches());
-        database
-    }
-
-    /// The database as the files are now. `changed` has those that may differ from before.
-    pub fn reload(
-        &self,
-        sources: &Sources,
-        _changed: &[PathBuf],
-        diagnostics: &mut Diagnostics,
-    ) -> Database {
-        Database::load(sources, diagnostics)
     }
 
     /// Every top-level node in order, and whether it gives way in silence to another of its name.
     pub fn configs(&self) -> impl Iterator<Item = (&Arc<Node>, bool)> {
-        self.files
+        self.patched
+            .configs
             .iter()
-            .flat_map(|(file, yields)| file.children.iter().map(|node| (node, *yields)))
+            .map(|config| (&config.node, is_bundled_name(&config.file.owner)))
     }
 
-    fn unapplied_patches(&self) -> Option<Diagnostic> {
-        let is_patch = |kind: &str| {
-            kind.starts_with(['@', '+', '$', '!', '-', '%', '&']) || kind.contains(':')
-        };
-        let mut patches = self.configs().filter(|(node, _)| is_patch(node.kind()));
-        let first = patches.next()?.0.span();
-        let more = patches.count();
-        let message = format!("ModuleManager patches are not applied: this one, and {more} more");
-        Some(Diagnostic::warning(message).at(first))
+    /// The files before patching, to trace or lint.
+    pub fn install(&self) -> &Install {
+        &self.install
     }
+
+    pub fn patched(&self) -> &Patched {
+        &self.patched
+    }
+
+    /// The database as it would be if a mod were neither installed nor assumed.
+    pub fn patched_without(&self, name: &str) -> Result<Patched, Diagnostic> {
+        let is_assumed = self.assumed.iter().any(|assumed| assumed.eq_ignore_ascii_case(name));
+        let name =
+            self.mod_named(name).or_else(|error| if is_assumed { Ok(name) } else { Err(error) })?;
+        let mods = self.mods.iter().filter(|each| &*each.name != name);
+        let assumed = self.assumed.iter().filter(|assumed| !assumed.eq_ignore_ascii_case(name));
+        Ok(install_of(mods, assumed, &self.readings).patch(&mut Diagnostics::new()))
+    }
+
+    /// The name of the mod that has this name or folder, in any letter case.
+    pub fn mod_named(&self, given: &str) -> Result<&str, Diagnostic> {
+        let names = || self.mod_names().filter(|name| !name.is_empty());
+        let by_folder =
+            || self.mods.iter().find(|each| each.folder_name.eq_ignore_ascii_case(given));
+        let exact = names().find(|&name| name == given);
+        let found = exact.or_else(|| names().find(|name| name.eq_ignore_ascii_case(given)));
+        found.or_else(|| Some(&by_folder()?.name)).ok_or_else(|| unknown("mod", given, names()))
+    }
+
+    /// The names of all mods found, whether they load or not. That of loose files is empty.
+    pub fn mod_names(&self) -> impl Iterator<Item = &str> {
+        self.homes.iter().map(|(name, _)| &**name)
+    }
+
+    /// The mod that a file belongs to, given the name by which messages refer to the file.
+    pub fn owner_of(&self, file: &str) -> Option<&str> {
+        if let Some(within) = file.strip_prefix("<bundled>/") {
+            return self.mod_names().find(|&name| within.split('/').next() == Some(name));
+        }
+        let folders =
+            self.homes.iter().filter(|(name, _)| !name.is_empty()).flat_map(|(name, folders)| {
+                folders
+                    .iter()
+                    .map(move |folder| (&**name, folder.strip_prefix(".").unwrap_or(folder)))
+            });
+        let homes = folders.filter(|(_, folder)| Path::new(file).starts_with(folder));
+        homes.max_by_key(|(_, folder)| folder.as_os_str().len()).map(|(name, _)| name)
+    }
+}
+
+/// What patches see of these mods.
+fn install_of<'a>(
+    mods: impl Iterator<Item = &'a Rc<Mod>>,
+    assumed: impl Iterator<Item = &'a String>,
+    readings: &Readings,
+) -> Install {
+    let (mut files, mut names, mut folders) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for each in mods.filter(|each| !each.is_retired("")) {
+        let url = |path: &str| match each.folder_name.as_str() {
+            "" => path.to_owned(),
+            folder => [folder, "/", path].concat(),
+        };
+        files.extend(each.configs(false).filter_map(|file| {
+            let root = readings.root(&file.location)?.clone();
+            Some(Arc::new(ConfigFile { url: url(&file.path), owner: each.name.to_string(), root }))
+        }));
+        let libraries = each
+            .files
+            .iter()
+            .filter(|file| has_extension(&file.path, "dll") && !each.is_retired(&file.path));
+        names.extend(
+            libraries
+                .filter_map(|file| Some(Path::new(&file.path).file_stem()?.to_str()?.to_owned())),
+        );
+        names.extend(each.manifest.name.clone());
+        if !each.folder_name.is_empty() {
+            names.push(each.folder_name.split_whitespace().collect());
+            folders.insert(each.folder_name.clone());
+            folders.extend(
+                each.subfolders.iter().filter(|path| !each.is_retired(path)).map(|path| url(path)),
+            );
+        }
+    }
+    for name in assumed {
+        // An assumed mod has a folder too, and `Mod/Sub` assumes each folder on the way.
+        let steps: Vec<&str> = name.split('/').filter(|step| !step.is_empty()).collect();
+        names.extend(steps.first().map(|first| first.split_whitespace().collect()));
+        folders.extend((1..=steps.len()).map(|count| steps[..count].join("/")));
+    }
+    Install::new(files, names, folders)
 }
