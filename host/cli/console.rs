@@ -2,14 +2,52 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use crossfeed_config::Diagnostic;
 use crossfeed_sim::Trace;
+use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
+use crossterm::{cursor, queue};
+
+/// Whether there are lines below the cursor that the next output must wipe.
+static FOOTER: AtomicBool = AtomicBool::new(false);
+
+pub fn has_footer() -> bool {
+    FOOTER.load(Relaxed)
+}
+
+/// Shows lines below all output, in the place of any that were there, until more is written.
+pub fn set_footer(lines: &[String]) {
+    let mut frame = Vec::new();
+    _ = queue!(frame, cursor::Hide, DisableLineWrap);
+    for line in lines {
+        _ = queue!(
+            frame,
+            crossterm::style::Print(line),
+            Clear(ClearType::UntilNewLine),
+            crossterm::style::Print("\r\n")
+        );
+    }
+    _ = queue!(frame, Clear(ClearType::FromCursorDown), EnableLineWrap);
+    _ = match u16::try_from(lines.len()) {
+        Ok(height @ 1..) => queue!(frame, cursor::MoveUp(height)),
+        _ => queue!(frame, cursor::Show),
+    };
+    _ = io::stderr().write_all(&frame);
+    FOOTER.store(!lines.is_empty(), Relaxed);
+}
+
+fn wipe_footer() {
+    if has_footer() {
+        set_footer(&[]);
+    }
+}
 
 pub fn start_logging() {
     let filter = env_logger::Env::new().filter_or("CROSSFEED_LOG", "info");
     let format = |out: &mut env_logger::fmt::Formatter, record: &log::Record| {
+        wipe_footer();
         writeln!(
             out,
             "{}: {}",
@@ -36,6 +74,7 @@ pub fn trace(call: Trace) {
     let time = call.time.map_or("prefab".into(), |time| format!("{time:.2}"));
     let indent = "  ".repeat(call.depth);
     let line = format!("trace {time:>8} {indent}{} {} {}\n", call.part, call.module, call.hook);
+    wipe_footer();
     // With nowhere to complain to, a closed standard error is let be.
     _ = io::stderr().write_all(printable(&line).as_bytes());
 }
@@ -54,6 +93,7 @@ impl Console {
     pub fn show(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for diagnostic in diagnostics {
             self.failed |= diagnostic.is_error() || self.deny_warnings;
+            wipe_footer();
             _ = writeln!(anstream::stderr(), "{}\n", render(&diagnostic));
         }
     }

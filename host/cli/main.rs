@@ -15,6 +15,7 @@ mod supervisor;
 mod table;
 mod telemetry;
 mod units;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -1,9 +1,9 @@
 //! `crossfeed run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crossfeed_runtime::{Session, Starter, check_save_path, save};
+use crossfeed_runtime::{Session, Starter, Watcher, check_save_path, save};
 use crossfeed_sim::{Flight, Report, Tracer};
 
 use crate::args::{ModArgs, non_negative, seconds, warp};
@@ -11,6 +11,7 @@ use crate::console;
 use crate::progress::Progress;
 use crate::summary::Summary;
 use crate::telemetry;
+use crate::watch::{Ending, Snapshots, Watch};
 
 /// Fly a vessel, and report what happened
 #[derive(clap::Args)]
@@ -45,6 +46,10 @@ pub struct Args {
     /// Sunlight, as a fraction of that at home [default: 1, or the save's]
     #[arg(long, value_name = "F", value_parser = non_negative, allow_negative_numbers = true)]
     pub sunlight: Option<f64>,
+
+    /// Fly at the pace of the clock, and reload files as they change, until --for or Ctrl-C
+    #[arg(long)]
+    pub watch: bool,
 
     /// Write the final state to an .sfs save, or the active vessel to a .craft or .toml
     #[arg(long, value_name = "FILE")]
@@ -87,18 +92,37 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     if args.vessel.is_none() {
         options.sources.starter = Starter::Always;
     }
-    let session = Session::load(options);
-    let host = &session.host;
-    let flight = prepare(&session, args);
+    let snapshots = args.watch.then(Snapshots::new);
+    let mut session = Session::load(options);
+    let host = &session.host.clone();
+    let flight = match snapshots.as_ref().and_then(Snapshots::inherited) {
+        Some((snapshot, time_left)) => go_on(&session, args, &snapshot, time_left),
+        None => prepare(&session, args),
+    };
+    let watcher = args.watch.then(|| Watcher::new(&mut session)).transpose();
+    let watcher = watcher.map_err(|error| host.diagnose([error]));
     console.show(host.take_diagnostics());
-    let mut flight = flight.ok_or(ExitCode::FAILURE)?;
+    let (mut flight, watcher) = flight.zip(watcher.ok()).ok_or(ExitCode::FAILURE)?;
     let recorder = telemetry::Recorder::start(&args.telemetry, host, args.duration);
     let progress = Progress::start(host, args.duration);
-    while flight.step(host, recorder.horizon()) {
-        console.show(host.take_diagnostics());
+    if let Some((watcher, snapshots)) = watcher.zip(snapshots) {
+        // A watched run has no use for the bar, only for the clean stop.
+        progress.finish(host);
+        let watch = Watch {
+            watcher,
+            snapshots,
+            warp: args.warp,
+            relaunch: &|session| prepare(session, args),
+        };
+        if watch.fly(&mut session, flight, &mut console) == Ending::HandedOver {
+            return Ok(console.exit_code());
+        }
+    } else {
+        while flight.step(host, recorder.horizon()) {
+            console.show(host.take_diagnostics());
+        }
+        progress.finish(host);
     }
-
-    progress.finish(host);
     recorder.finish(host);
 
     let active = host.world().active_vessel();
@@ -132,5 +156,21 @@ fn prepare(session: &Session, args: &Args) -> Option<Flight> {
     let script = script.map_err(|error| session.host.diagnose([error])).ok()?;
     let usual = script.is_none() && session.host.world().saved_pilot().unwrap_or(true);
     let auto_pilot = args.pilot.map_or(usual, |pilot| pilot == Pilot::Auto);
-    Some(Flight::new(args.duration, args.warp, auto_pilot, script))
+    Some(Flight::new(
+        args.duration.or(args.watch.then_some(f64::INFINITY)),
+        args.warp,
+        auto_pilot,
+        script,
+    ))
+}
+
+/// Takes a watched run up where the process before this one left it.
+fn go_on(session: &Session, args: &Args, snapshot: &Path, time_left: f64) -> Option<Flight> {
+    session.open(snapshot).then_some(())?;
+    if args.script.is_some() {
+        log::warn!(
+            "the run goes on from its last snapshot, but a script cannot; relaunch to fly it again"
+        );
+    }
+    Some(Flight::new(Some(time_left), args.warp, session.host.world().saved_pilot()?, None))
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crossfeed_sdk::Value;
-use crossfeed_sim::{Happening, ModuleReport, Moment, Report, Status, VesselReport};
+use crossfeed_sim::{Amount, Happening, ModuleReport, Moment, Report, Status, VesselReport};
 
 use crate::table::write_table;
 use crate::units::{amount, count, duration, grouped, tonnes};
@@ -15,15 +15,52 @@ pub struct Summary<'a> {
     pub timeline: &'a [Moment],
 }
 
-impl Display for Summary<'_> {
+/// The state of a flight that goes on.
+pub struct Dashboard<'a> {
+    pub report: &'a Report,
+    pub paused: bool,
+}
+
+impl Display for Dashboard<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Some((vessel, others)) = self.report.vessels.split_first() else {
-            return writeln!(f, "No vessel is left to run.");
+        let (time, pause) =
+            (duration(self.report.time), if self.paused { " (paused)" } else { "" });
+        let Some(vessel) = self.report.vessels.first() else {
+            return writeln!(f, "\nNo vessel   {time}{pause}");
         };
+        let stage =
+            vessel.next_stage.map_or("no stage left".into(), |stage| format!("next stage {stage}"));
+        let (mass, thrust, spent) =
+            (tonnes(vessel.mass), amount(vessel.thrust), grouped(vessel.delta_v_spent, 0));
+        writeln!(
+            f,
+            "\n{}   {time}{pause}   {mass}   {thrust} kN   {spent} m/s spent   {stage}",
+            vessel.name
+        )?;
+        let rows = vessel.resources.iter().map(|(name, now)| {
+            [name.to_string(), amount(now.amount), amount(now.capacity), gauge(now)]
+        });
+        write_table(
+            f,
+            ["Resource", "Amount", "Capacity", ""],
+            [false, true, true, false],
+            rows.collect(),
+        )?;
+        write_modules(f, self.report)
+    }
+}
+
+impl Summary<'_> {
+    fn write_active(&self, f: &mut Formatter, vessel: &VesselReport) -> fmt::Result {
         let launch =
             self.timeline.iter().rposition(|m| matches!(m.happening, Happening::Launched { .. }));
         let timeline = &self.timeline[launch.unwrap_or(0)..];
-        writeln!(f, "{}\n", vessel.name)?;
+        writeln!(
+            f,
+            "{}{}\n",
+            vessel.name,
+            if vessel.scene == "flight" { String::new() } else { format!(" ({})", vessel.scene) }
+        )?;
         write_timeline(f, timeline)?;
 
         let state = format!("{}, {}", count(vessel.parts.len(), "part"), tonnes(vessel.mass));
@@ -36,12 +73,57 @@ impl Display for Summary<'_> {
         if vessel.thrust > 0.0 {
             write!(f, ", still burning at {} kN", amount(vessel.thrust))?;
         }
-        if !others.is_empty() {
+        if let others @ [_, ..] = &self.report.vessels[1..] {
             let mass = others.iter().map(|other| other.mass).sum();
             write!(f, "; {} of {}", count(others.len(), "other vessel"), tonnes(mass))?;
         }
         writeln!(f, ".")?;
-        write_resources(f, vessel, timeline.first().map(|moment| &moment.happening))?;
+        write_resources(f, vessel, timeline.first().map(|moment| &moment.happening))
+    }
+
+    /// The other vessels that are more than debris, fullest first.
+    fn write_fleet(&self, f: &mut Formatter) -> fmt::Result {
+        let mut fleet: Vec<_> = self
+            .report
+            .vessels
+            .iter()
+            .filter(|vessel| !vessel.active && !vessel.name.ends_with(" Debris"))
+            .collect();
+        fleet.sort_by_key(|vessel| std::cmp::Reverse(vessel.parts.len()));
+        let row = |vessel: &&VesselReport| {
+            let resources =
+                vessel.resources.iter().map(|(name, now)| format!("{name} {}", amount(now.amount)));
+            let unloaded = (vessel.scene == "unloaded").then(|| "(unloaded)".to_owned());
+            let holds = unloaded.into_iter().chain(resources).collect::<Vec<_>>().join("  ");
+            [vessel.name.to_string(), vessel.parts.len().to_string(), tonnes(vessel.mass), holds]
+        };
+        if fleet.is_empty() {
+            return Ok(());
+        }
+        writeln!(f)?;
+        write_table(
+            f,
+            ["Vessel", "Parts", "Mass", "Resources"],
+            [false, true, true, false],
+            fleet.iter().map(row).collect(),
+        )
+    }
+}
+
+impl Display for Summary<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self.report.vessels.first().filter(|vessel| vessel.active) {
+            Some(vessel) => self.write_active(f, vessel)?,
+            None => {
+                let vessels = count(self.report.vessels.len(), "vessel");
+                writeln!(
+                    f,
+                    "After {}: {vessels}, none of them active.",
+                    duration(self.report.time)
+                )?;
+            }
+        }
+        self.write_fleet(f)?;
         write_modules(f, self.report)?;
 
         let mut inert: Vec<&str> =
@@ -147,13 +229,7 @@ fn write_resources(
     before.extend(added.map(|name| (name.to_string(), 0.0)).collect::<Vec<_>>());
     let row = |(name, before): (String, f64)| {
         let after = vessel.resources.get(&*name).copied().unwrap_or_default();
-        let full = (after.amount / after.capacity * GAUGE_WIDTH as f64).round() as usize;
-        let gauge = if after.capacity > 0.0 {
-            format!("{:░<GAUGE_WIDTH$}", "█".repeat(full))
-        } else {
-            String::new()
-        };
-        [name, amount(before), amount(after.amount), amount(after.capacity), gauge]
+        [name, amount(before), amount(after.amount), amount(after.capacity), gauge(&after)]
     };
     if before.is_empty() {
         return Ok(());
@@ -166,6 +242,11 @@ fn write_resources(
         [false, true, true, true, false],
         rows,
     )
+}
+
+fn gauge(Amount { amount, capacity }: &Amount) -> String {
+    let full = (amount / capacity * GAUGE_WIDTH as f64).round() as usize;
+    if *capacity > 0.0 { format!("{:░<GAUGE_WIDTH$}", "█".repeat(full)) } else { String::new() }
 }
 
 /// The fields of the modules from the user's own mods.

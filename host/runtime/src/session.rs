@@ -1,16 +1,19 @@
 //! Loads a mods folder into a host.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use crossfeed_config::{Diagnostic, Diagnostics};
-use crossfeed_lua::{Code, Vm};
-use crossfeed_sim::{Catalog, Host, Inert, Script, Tracer, VesselId};
+use crossfeed_lua::Vm;
+use crossfeed_sim::{Catalog, Classes, Host, Inert, Script, Tracer, VesselId};
 
 use crate::classes::{CodeOptions, Loader};
 use crate::database::{Database, Sources};
 use crate::files::Location;
 use crate::library::Installed;
+use crate::reload::{Code, Configs, ModCode, Waiting};
 use crate::saves::ScriptFiles;
 use crate::vessels::{Hangar, vessel_format};
 
@@ -24,26 +27,56 @@ pub struct Options {
 /// A host with mods loaded. Whatever is wrong with them is among its diagnostics.
 pub struct Session {
     pub host: Rc<Host>,
-    hangar: Rc<Hangar>,
+    pub(crate) hangar: Rc<Hangar>,
+    pub(crate) loader: Loader,
+    pub(crate) configs: Configs,
+    pub(crate) code: Code,
+    pub(crate) waiting: Waiting,
+    pub(crate) loaded_at: SystemTime,
+    /// Where the paths of the script that was loaded last start from.
+    script_base: RefCell<Option<PathBuf>>,
 }
 
 impl Session {
     pub fn load(options: Options) -> Session {
-        let mut diagnostics = Diagnostics::new();
-        let database = Database::load(&options.sources, &mut diagnostics);
-        let installed = Rc::new(Installed::new(database.mods.clone(), &mut diagnostics));
-        let host = Host::new(catalog_of(&database, &mut diagnostics), options.tracer);
-        host.diagnose(diagnostics);
+        let (loaded_at, mut problems, mut clashes) =
+            (SystemTime::now(), Diagnostics::new(), Diagnostics::new());
+        let database = Rc::new(Database::load(&options.sources, &mut problems));
+        let installed = Rc::new(Installed::new(database.mods.clone(), &mut clashes));
+        let host =
+            Host::new(catalog_of(Catalog::default(), &database, &mut problems), options.tracer);
+        let configs = Configs::new(options.sources, database.clone(), &problems);
+        host.diagnose(problems.into_iter().chain(clashes));
+
         let loader = Loader::new(options.code);
-        for each in &database.load_order {
-            let loaded = loader.load_mod(&host, &installed, each);
-            loaded.classes.into_iter().for_each(|class| host.add_class(class));
-            let failed = loaded.failed.into_iter().map(|name| (name, Inert::Omitted));
-            host.world_mut().catalog_mut().inert.extend(failed);
-            host.diagnose(loaded.diagnostics);
-        }
+        let load = |each: &Rc<crate::discover::Mod>| {
+            (each.name.clone(), ModCode::load(&loader, &host, &installed, each))
+        };
+        let code: Code = database.load_order.iter().map(load).collect();
+        mark_inert(host.world_mut().catalog_mut(), &database, &code);
+        host.set_classes(classes_of(&code));
         host.build_prefabs(&|name| installed.explain_missing(name));
-        Session { host, hangar: Rc::new(Hangar::new(installed, Rc::new(database))) }
+        let (hangar, waiting) = (Rc::new(Hangar::new(installed, database)), Waiting::new());
+        Session {
+            host,
+            hangar,
+            loader,
+            configs,
+            code,
+            waiting,
+            loaded_at,
+            script_base: RefCell::default(),
+        }
+    }
+
+    pub(crate) fn set_hangar(&mut self, hangar: Hangar) {
+        self.hangar = Rc::new(hangar);
+        self.script_base.take().into_iter().for_each(|base| self.offer_files(base));
+    }
+
+    fn offer_files(&self, base: PathBuf) {
+        self.script_base.replace(Some(base.clone()));
+        self.host.set_files(Rc::new(ScriptFiles { hangar: self.hangar.clone(), base }));
     }
 
     pub fn database(&self) -> &Database {
@@ -102,18 +135,39 @@ impl Session {
         let owner: Rc<str> = home.map_or("<script>".into(), |(each, _)| each.name.clone());
         let base = home.map_or(path.parent().unwrap_or(path), |(_, folder)| folder).to_owned();
 
-        self.host.set_files(Rc::new(ScriptFiles { hangar: self.hangar.clone(), base }));
+        self.offer_files(base);
         let vm = Vm::new(&self.host, owner.clone(), installed.clone());
-        vm.load_script(&Code { owner, source }).map_err(|error| *error)
+        let name = source.name().to_owned();
+        let script =
+            vm.load_script(&crossfeed_lua::Code { owner, source }).map_err(|error| *error)?;
+        Ok(self.loader.options.watch_script(&name, script))
     }
 }
 
-fn catalog_of(database: &Database, diagnostics: &mut Diagnostics) -> Catalog {
-    let mut catalog = Catalog::default();
-    for inert in database.mods.iter().map(|each| &each.manifest.inert) {
-        catalog.inert.extend(inert.harmless.iter().map(|name| (name.clone(), Inert::Harmless)));
-        catalog.inert.extend(inert.omitted.iter().map(|name| (name.clone(), Inert::Omitted)));
-    }
+/// A user's class takes the place of a bundled one of its name.
+pub(crate) fn classes_of(code: &Code) -> Classes {
+    let mut mods: Vec<&ModCode> = code.values().collect();
+    mods.sort_by_key(|each| !each.source.yields());
+    let classes = mods.into_iter().flat_map(|each| &each.classes);
+    classes.map(|class| (class.schema().name.clone(), class.clone())).collect()
+}
+
+/// Lists the modules that are inert with no further word: on purpose, or for an error that has been shown.
+pub(crate) fn mark_inert(catalog: &mut Catalog, database: &Database, code: &Code) {
+    let listed = database.mods.iter().map(|each| &each.manifest.inert).flat_map(|inert| {
+        let harmless = inert.harmless.iter().map(|name| (name, Inert::Harmless));
+        harmless.chain(inert.omitted.iter().map(|name| (name, Inert::Omitted)))
+    });
+    let failed = code.values().flat_map(|each| &each.failed).map(|name| (name, Inert::Omitted));
+    catalog.inert = listed.chain(failed).map(|(name, inert)| (name.clone(), inert)).collect();
+}
+
+/// Fills an empty catalog.
+pub(crate) fn catalog_of(
+    mut catalog: Catalog,
+    database: &Database,
+    diagnostics: &mut Diagnostics,
+) -> Catalog {
     catalog.configs = database.configs().map(|(node, _)| node.clone()).collect();
     let of_kind = |kind| database.configs().filter(move |(node, _)| node.kind() == kind);
     for (node, yields) in of_kind("RESOURCE_DEFINITION") {

@@ -25,12 +25,15 @@ pub struct Report {
 #[derive(Serialize)]
 pub struct VesselReport {
     pub name: Rc<str>,
+    pub active: bool,
     /// `flight`, `unloaded` or `editor`.
     pub scene: &'static str,
     pub mass: f64,
     pub cost: f64,
     pub thrust: f64,
     pub delta_v_spent: f64,
+    pub throttle: f64,
+    pub next_stage: Option<i32>,
     pub resources: IndexMap<Rc<str>, Amount>,
     /// The names of its inert modules that may bear on the result.
     pub inert_modules: Vec<Rc<str>>,
@@ -158,7 +161,7 @@ impl World {
 type Fields = BTreeMap<ModuleId, BTreeMap<Rc<str>, Plain>>;
 
 fn vessel_report(world: &mut World, vessel: VesselId, fields: &mut Fields) -> VesselReport {
-    let thrust = world.thrust(vessel);
+    let (thrust, next_stage) = (world.thrust(vessel), world.staging(vessel).next);
     let parts: Vec<_> =
         world.flow.parts_of(vessel).iter().map(|&part| part_report(world, part, fields)).collect();
     let inert =
@@ -169,11 +172,14 @@ fn vessel_report(world: &mut World, vessel: VesselId, fields: &mut Fields) -> Ve
     inert_modules.retain(|name| world.catalog.inert.get(&**name) != Some(&Inert::Harmless));
     VesselReport {
         name: world.vessel(vessel).name.clone(),
+        active: world.active == Some(vessel),
         scene: world.vessel(vessel).place_name(),
         mass: parts.iter().fold(0.0, |sum, part| sum + part.mass),
         cost: world.cost(vessel),
         thrust,
         delta_v_spent: world.flow.delta_v_spent(vessel),
+        throttle: world.vessel(vessel).throttle,
+        next_stage,
         resources: world.resource_totals(vessel),
         inert_modules,
         parts,

@@ -68,7 +68,10 @@ impl Host {
             hook: hook.into(),
             time: world.time,
             file: span.as_ref().map(|span| span.file().into()),
-            line: span.as_ref().map(|span| span.line()),
+            line: span
+                .as_ref()
+                .filter(|span| !span.source.text().is_empty())
+                .map(|span| span.line()),
             message: [vec![message], hints].concat().join("; "),
         });
     }

@@ -51,7 +51,7 @@ impl Flight {
         let now = host.world().time;
         let length = self.duration.unwrap_or(if self.is_spent(host) { SHORTEST } else { LONGEST });
         let end = self.began.unwrap_or(now) + length;
-        if now >= end - self.rounding(end) {
+        if now >= end - self.rounding(now) {
             self.finish(host);
             return false;
         }
@@ -73,6 +73,12 @@ impl Flight {
             host.run_processes(end - now, end, self.auto_pilot, stop);
         }
         true
+    }
+
+    /// Seconds until its set duration is over, or infinity.
+    pub fn time_left(&self, host: &Host) -> f64 {
+        let flown = self.began.map_or(0.0, |began| host.world().time - began);
+        self.duration.map_or(f64::INFINITY, |duration| (duration - flown).max(0.0))
     }
 
     fn start(&mut self, host: &Host) {

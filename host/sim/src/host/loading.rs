@@ -79,7 +79,8 @@ impl Host {
         }
         self.world_mut().module_mut(id).saved =
             Saved { node: Some(node.clone()), unread: true, ..Saved::default() };
-        let Some(node) = module.schema.and_then(|schema| self.migrate(id, node, &schema)) else {
+        let Some(mut node) = module.schema.and_then(|schema| self.migrate(id, node, &schema))
+        else {
             return;
         };
         let mut problems = Diagnostics::new();
@@ -88,6 +89,7 @@ impl Host {
             problems.into_iter().partition(Diagnostic::is_error);
         self.diagnose(warnings);
         errors.into_iter().take(1).for_each(|error| self.fault(id, Hook::OnLoad.name(), error));
+        self.restore_checkpoint(id, &mut node);
         if self.is_running(id) {
             let saved = &mut self.world_mut().modules[id.index()].saved;
             (saved.node, saved.unread) = (Some(node), false);

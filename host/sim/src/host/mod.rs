@@ -1,6 +1,7 @@
 //! Owns the world and the modules' instances, and makes every call into a module.
 
 mod changes;
+mod checkpoint;
 mod copies;
 mod editor;
 mod events;
@@ -83,7 +84,6 @@ pub struct Host {
     faults: RefCell<Vec<Fault>>,
     diagnostics: RefCell<Diagnostics>,
     said_once: RefCell<FxHashSet<String>>,
-    /// As `said_once`, but forgotten at each reload, so that a broken edit is never met with silence.
     said_errors: RefCell<FxHashSet<String>>,
     tracer: Option<Tracer>,
     observers: RefCell<Vec<Observer>>,
@@ -127,8 +127,9 @@ impl Host {
         self.world.borrow_mut()
     }
 
-    pub fn add_class(&self, class: Rc<dyn Class>) {
-        self.classes.borrow_mut().insert(class.schema().name.clone(), class);
+    /// Gives the host its classes, before any prefab is built.
+    pub fn set_classes(&self, classes: Classes) {
+        self.classes.replace(classes);
     }
 
     pub fn observe(&self, observer: Observer) {
@@ -148,6 +149,11 @@ impl Host {
         });
         let fresh: Diagnostics = fresh.collect();
         self.diagnostics.borrow_mut().extend(fresh);
+    }
+
+    /// Lets errors be said again, so that a broken edit is never met with silence.
+    pub fn forget_errors(&self) {
+        self.said_errors.borrow_mut().clear();
     }
 
     /// The errors, warnings and faults since the last call.

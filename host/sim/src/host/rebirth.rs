@@ -38,6 +38,12 @@ impl Legacy {
         }
     }
 
+    /// The fields and the custom data, by name.
+    pub fn named_values(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let custom = self.custom.iter().filter_map(|(key, value)| Some((key.as_text()?, value)));
+        self.fields.iter().map(|(field, value)| (&*field.name, value)).chain(custom)
+    }
+
     pub fn saved_node(&self) -> Option<Arc<Node>> {
         self.old.saved.node.clone()
     }

@@ -36,7 +36,6 @@ impl Host {
     ///
     /// The catalog must be the host's, or its successor. A class that has not changed must be the same `Rc`.
     pub fn reload(&self, catalog: Catalog, classes: Classes, explain: Explainer) -> Option<usize> {
-        self.said_errors.borrow_mut().clear();
         self.undisturbed(|| {
             let timeline = std::mem::take(&mut self.world_mut().timeline);
             let (world, old_classes, prefabs) =

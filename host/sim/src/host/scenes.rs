@@ -151,8 +151,9 @@ impl Host {
     /// Ends the scene, and starts a run anew at time 0.
     pub fn revert(&self) {
         self.leave_scene();
+        self.forget_errors();
         let world = &mut *self.world_mut();
-        (world.time, world.course, world.timeline) = Default::default();
+        (world.time, world.course, world.timeline, world.environment) = Default::default();
         self.faults.borrow_mut().retain(|fault| world.holds(crate::ops::Handled::handle(fault.id)));
     }
 

@@ -8,8 +8,11 @@ use super::types::refuse;
 use super::{operations, recipe};
 use crate::blueprint::rank;
 use crate::host::Change;
-use crate::world::{Cut, NodeId};
+use crate::world::{Cut, Module, NodeId};
 use crate::{Host, ModuleId, World, names};
+
+/// How many processes one module may hold, and how many links.
+const MAX_HELD: usize = 1000;
 
 operations! {
     /// Its id in the vessel's file. A prefab's is its name.
@@ -100,6 +103,7 @@ operations! {
 
     /// Hands the host a standing recipe. See [Processes](flow.md#processes).
     Always Method process(world: World, part: PartId, recipe: Value) -> ProcessId {
+        check_held(world, "processes", |module| module.processes.len())?;
         let (recipe, drive) = recipe::read(world, part, &recipe)?;
         world.add_process(part, recipe, drive).map_err(refuse)?
     }
@@ -107,15 +111,12 @@ operations! {
     /// Lets `target` reach whatever this part reaches, as a fuel duct does. The link ends when
     /// the two separate.
     Always Method link(world: World, part: PartId, target: PartId) -> LinkId {
-        let link = world.flow.link(part, target).ok_or_else(|| refuse("the parts are on different vessels"))?;
-        if let Some(caller) = world.caller {
-            let links = &mut world.modules[caller.index()].links;
-            // Forgetting dead links only when the list is full keeps adding them cheap.
-            if links.len() == links.capacity() {
-                links.retain(|&link| world.flow.has_link(link));
-            }
-            links.push(link);
+        if let Some(caller) = world.caller.filter(|&caller| world.module(caller).links.len() == MAX_HELD) {
+            world.modules[caller.index()].links.retain(|&link| world.flow.has_link(link));
         }
+        check_held(world, "links", |module| module.links.len())?;
+        let link = world.flow.link(part, target).ok_or_else(|| refuse("the parts are on different vessels"))?;
+        world.caller.into_iter().for_each(|caller| world.module_mut(caller).links.push(link));
         link
     }
 
@@ -164,6 +165,19 @@ operations! {
     }
 }
 
+fn check_held(
+    world: &World,
+    what: &str,
+    count: fn(&Module) -> usize,
+) -> Result<(), Box<Diagnostic>> {
+    match world.caller.is_some_and(|caller| count(world.module(caller)) >= MAX_HELD) {
+        true => Err(refuse(format!(
+            "a module may hold {MAX_HELD} {what}; make each once, in on_start, and keep it"
+        ))),
+        false => Ok(()),
+    }
+}
+
 fn warn_of_missing_node(host: &Host, part: PartId, node: Option<&str>) {
     let def = host.world().part(part).def.clone();
     let known = || def.stack_nodes().chain(["srf"]);
@@ -178,10 +192,7 @@ fn warn_of_missing_node(host: &Host, part: PartId, node: Option<&str>) {
     }
 }
 
-fn caller_on(
-    world: &mut World,
-    part: PartId,
-) -> Result<&mut crate::world::Module, Box<Diagnostic>> {
+fn caller_on(world: &mut World, part: PartId) -> Result<&mut Module, Box<Diagnostic>> {
     let caller = world.caller.map(|caller| &mut world.modules[caller.index()]);
     caller
         .filter(|module| module.part == part)

@@ -130,7 +130,9 @@ fn changed_ui(
 ) -> Result<Ui, Box<Diagnostic>> {
     let schema = world.schema_of(module)?;
     let keys: &[&str] = match (schema.field(name), schema.event(name)) {
-        (Some(field), _) if ["string", "choice"].contains(&field.type_name()) => &["label", "visible", "choices"],
+        (Some(field), _) if ["string", "choice"].contains(&field.type_name()) => {
+            &["label", "visible", "choices"]
+        }
         (Some(_), _) => &["label", "visible", "min", "max", "step"],
         (_, Some(_)) => &["label", "visible"],
         _ => {
@@ -152,7 +154,11 @@ fn changed_ui(
             }
             "label" => ui.label = Some(argument::<&str>(world, Some(key), Some(value))?.into()),
             "visible" => ui.visible = Some(argument(world, Some(key), Some(value))?),
-            "choices" => ui.choices = Some(texts(value).ok_or_else(|| refuse("`choices` must be a list of strings"))?),
+            "choices" => {
+                ui.choices = Some(
+                    texts(value).ok_or_else(|| refuse("`choices` must be a list of strings"))?,
+                )
+            }
             "min" => ui.min = number()?,
             "max" => ui.max = number()?,
             _ => {

@@ -6,6 +6,7 @@ mod craft;
 mod edit;
 mod escape;
 mod game;
+mod live;
 mod module;
 mod part;
 
@@ -21,6 +22,7 @@ pub(crate) use edit::{Edit, text_of};
 pub(crate) use escape::escaped;
 pub use escape::unescape;
 pub(crate) use game::write_game;
+pub(crate) use live::{node_value, value_node};
 pub(crate) use module::{
     blank, hosts_share, merge, saved_version, stamp, write_fields, write_settings,
 };

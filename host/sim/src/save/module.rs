@@ -123,7 +123,7 @@ fn write_field(node: &mut Node, field: &Field, value: &Value) {
     }
 }
 
-fn curve_node(name: &str, curve: &Curve) -> Arc<Node> {
+pub(super) fn curve_node(name: &str, curve: &Curve) -> Arc<Node> {
     let mut node = Node::new(name, None);
     node.set_all(
         "key",
