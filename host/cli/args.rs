@@ -11,7 +11,7 @@ use crossfeed_runtime::{Options, Starter, missing_path};
 use crate::console::Console;
 use crate::supervisor;
 
-const WRONG_USAGE: u8 = 2;
+pub const WRONG_USAGE: u8 = 2;
 
 /// What every command that loads mods takes.
 #[derive(Args)]

@@ -3,17 +3,25 @@
 mod args;
 mod build;
 mod check;
+mod completions;
 mod console;
 mod dump;
 mod explain_flow;
 mod explain_part;
+mod info;
+mod list;
+mod new;
+mod pack;
 mod progress;
+mod repl;
 mod run;
+mod serve;
 mod stages;
 mod summary;
 mod supervisor;
 mod table;
 mod telemetry;
+mod test;
 mod units;
 mod watch;
 
@@ -28,11 +36,19 @@ enum Command {
     Run(run::Args),
     Stages(stages::Args),
     Check(check::Args),
+    Test(test::Args),
     /// Say why fuel goes where it goes, or why a part is as it is
     #[command(subcommand)]
     Explain(Explain),
+    List(list::Args),
+    Info(info::Args),
     Dump(dump::Args),
+    New(new::Args),
     Build(build::Args),
+    Pack(pack::Args),
+    Repl(repl::Args),
+    Serve(serve::Args),
+    Completions(completions::Args),
 }
 
 #[derive(Subcommand)]
@@ -52,12 +68,24 @@ impl Command {
             Command::Explain(Explain::Part(args)) => explain_part::run(args),
             Command::Dump(args) => dump::run(args),
             Command::Build(args) => build::run(args),
+            Command::Completions(args) => completions::run(args),
+            Command::Info(args) => info::run(args),
+            Command::List(args) => list::run(args),
+            Command::New(args) => new::run(args),
+            Command::Pack(args) => pack::run(args),
+            Command::Repl(args) => repl::run(args),
+            Command::Serve(args) => serve::run(args),
+            Command::Test(args) => test::run(args),
         };
         ended.unwrap_or_else(|code| code)
     }
 
     fn runs_mods(&self) -> bool {
-        !matches!(self, Command::Dump(_) | Command::Build(_) | Command::Explain(Explain::Part(_)))
+        use Command::{Build, Completions, Dump, New};
+        !matches!(
+            self,
+            Dump(_) | Build(_) | New(_) | Completions(_) | Command::Explain(Explain::Part(_))
+        )
     }
 }
 

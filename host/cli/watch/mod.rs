@@ -61,7 +61,7 @@ impl Watch<'_> {
             console.show(host.take_diagnostics());
             self.snapshots.take_if_due(&host, &flight);
 
-            for key in view.iter_mut().flat_map(|view| view.update(&host, paused)) {
+            for key in view.as_mut().map(|view| view.update(&host, paused)).unwrap_or_default() {
                 let active = host.world().active_vessel();
                 match key {
                     Key::Stage => active.into_iter().for_each(|vessel| host.stage(vessel)),

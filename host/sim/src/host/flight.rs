@@ -136,9 +136,7 @@ impl Flight {
             let before = host.world().time;
             let due = self.wake.map_or(round == 0, |wake| wake <= before);
             let Some(script) = self.script.as_mut().filter(|_| due) else { return };
-            host.in_script.set(true);
-            let pause = script.resume();
-            host.in_script.set(false);
+            let pause = host.as_script(|| script.resume());
             // Loading a save sets the clock, and takes none of the flight's time.
             let now = host.world().time;
             self.began = self.began.map(|began| began + (now - before));

@@ -11,7 +11,7 @@ use crate::catalog::report;
 use crate::ops::Handled;
 use crate::save::{Extras, saved_version, stamp};
 use crate::schema::{Origin, Reading};
-use crate::world::{Access, ID_KEYS, Saved};
+use crate::world::{Access, ID_KEYS, Saved, Ui};
 use crate::{Catalog, Groups, ModuleId, Schema};
 
 /// All that the host reads from a MODULE node.
@@ -21,8 +21,7 @@ struct Contents {
     enabled: Option<bool>,
     staging_enabled: Option<bool>,
     groups: Vec<(Rc<str>, Groups)>,
-    /// Whether each is visible, and its label.
-    events: Vec<(Rc<str>, Option<bool>, Option<Rc<str>>)>,
+    events: Vec<(Rc<str>, Ui)>,
 }
 
 impl Host {
@@ -46,9 +45,10 @@ impl Host {
         contents.staging_enabled.into_iter().for_each(|on| world.set_staging_enabled(id, on));
         let module = world.module_mut(id);
         module.groups.extend(contents.groups);
-        for (event, visible, label) in contents.events {
+        for (event, saved) in contents.events {
             let ui = module.ui.entry(event).or_default();
-            (ui.visible, ui.label) = (visible.or(ui.visible), label.or(ui.label.take()));
+            (ui.visible, ui.label) =
+                (saved.visible.or(ui.visible), saved.label.or(ui.label.take()));
         }
         drop(world);
         self.enter(&live, Hook::OnLoad.name(), |instance| {
@@ -180,11 +180,8 @@ fn read(
     let children = |kind| node.children_of(kind).flat_map(|list| &list.children);
     let events = children("EVENTS").filter_map(|saved| {
         let visible = saved.read("active", Entry::boolean).ok().flatten();
-        Some((
-            schema.event(saved.kind())?.name.clone(),
-            visible,
-            saved.value("guiName").map(Rc::from),
-        ))
+        let label = saved.value("guiName").map(Rc::from);
+        Some((schema.event(saved.kind())?.name.clone(), Ui { visible, label, ..Ui::default() }))
     });
 
     let in_full = children("ACTIONS")

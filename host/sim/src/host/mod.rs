@@ -36,7 +36,7 @@ pub use flight::{Flight, TICK};
 pub use matching::Classes;
 pub use saving::VesselFormat;
 
-use crate::{Catalog, Class, Instance, ModuleId, Outcome, World};
+use crate::{Catalog, Instance, ModuleId, Outcome, World};
 
 /// How deep calls between modules may nest.
 const MAX_CALL_DEPTH: usize = 32;
@@ -172,6 +172,14 @@ impl Host {
 
     pub(crate) fn in_script(&self) -> bool {
         self.in_script.get() && self.caller().is_none()
+    }
+
+    /// Does work between ticks with a script's rights, for a flight plan, a prompt or a page.
+    pub fn as_script<T>(&self, work: impl FnOnce() -> T) -> T {
+        let was_in_script = self.in_script.replace(true);
+        let result = work();
+        self.in_script.set(was_in_script);
+        result
     }
 
     fn live(&self, module: ModuleId) -> Option<Rc<Live>> {

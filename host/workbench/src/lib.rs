@@ -1,0 +1,1 @@
+//! The workbench: a server, and the page that it serves.
