@@ -495,7 +495,7 @@ static inline cf_value cf_request(cf_value part, const char *resource, double am
 
 /* ---- Operations on a world ---- */
 
-/* Seconds since the run began. */
+/* Seconds since the run began, or as its save counts them. */
 static inline double cf_world_time(void) { static uint32_t known; return cf_as_number(cf_perform(&known, "world.time", CF_ITEMS(cf_world()))); }
 
 /* The air's pressure, in atmospheres. */
@@ -510,27 +510,51 @@ static inline double cf_world_mach(void) { static uint32_t known; return cf_as_n
 /* Sunlight, as a fraction of that at home. */
 static inline double cf_world_sunlight(void) { static uint32_t known; return cf_as_number(cf_perform(&known, "world.sunlight", CF_ITEMS(cf_world()))); }
 
-/* The vessel that was launched last. */
-static inline cf_value cf_world_active_vessel(void) { static uint32_t known; return cf_perform(&known, "world.active_vessel", CF_ITEMS(cf_world())); }
+/* `editor` while that is open, and else `flight`. */
+static inline const char *cf_world_scene(void) { static uint32_t known; return cf_as_text(cf_perform(&known, "world.scene", CF_ITEMS(cf_world()))); }
 
-/* Every vessel in flight, oldest first. */
-static inline cf_value cf_world_vessels(void) { static uint32_t known; return cf_perform(&known, "world.vessels", CF_ITEMS(cf_world())); }
+/* Every top-level node of a type in the patched database, in order. */
+static inline cf_value cf_world_configs(const char *kind) { static uint32_t known; return cf_perform(&known, "world:configs", CF_ITEMS(cf_world(), cf_text(kind))); }
+
+/* The first of those with this `name`, or nil. */
+static inline cf_value cf_world_config(const char *kind, const char *name) { static uint32_t known; return cf_perform(&known, "world:config", CF_ITEMS(cf_world(), cf_text(kind), cf_text(name))); }
+
+/* Makes a curve from a list of keys, each `{x, y}` or `{x, y, in, out}`. It has `evaluate(x)`. */
+static inline cf_value cf_world_curve(cf_value keys) { static uint32_t known; return cf_perform(&known, "world:curve", CF_ITEMS(cf_world(), keys)); }
 
 /* The tonnes that one unit of a resource weighs. */
 static inline double cf_world_density_of(const char *resource) { static uint32_t known; return cf_as_number(cf_perform(&known, "world:density_of", CF_ITEMS(cf_world(), cf_text(resource)))); }
 
+/* The funds that one unit of a resource costs. */
+static inline double cf_world_cost_of(const char *resource) { static uint32_t known; return cf_as_number(cf_perform(&known, "world:cost_of", CF_ITEMS(cf_world(), cf_text(resource)))); }
+
 /* Writes to the log, at the level `debug`, `info`, `warn` or `error`. */
 static inline void cf_world_log(const char *level, const char *message) { static uint32_t known; cf_perform(&known, "world:log", CF_ITEMS(cf_world(), cf_text(level), cf_text(message))); }
+
+/* Sends a copy of the data to all that have subscribed, once the outermost hook returns. */
+static inline void cf_world_publish(const char *event, cf_value data) { static uint32_t known; cf_perform(&known, "world:publish", CF_ITEMS(cf_world(), cf_text(event), data)); }
+
+/* The vessel that was launched or chosen last, or the one in the editor. */
+static inline cf_value cf_world_active_vessel(void) { static uint32_t known; return cf_perform(&known, "world.active_vessel", CF_ITEMS(cf_world())); }
+
+/* Every vessel in flight, loaded or not, oldest first. */
+static inline cf_value cf_world_vessels(void) { static uint32_t known; return cf_perform(&known, "world.vessels", CF_ITEMS(cf_world())); }
+
+/* The first vessel of this name. It is an error if there is none. */
+static inline cf_value cf_world_vessel(const char *name) { static uint32_t known; return cf_perform(&known, "world:vessel", CF_ITEMS(cf_world(), cf_text(name))); }
 
 /* ---- Operations on a vessel ---- */
 
 /* The name from its file. What a stage drops has ` Debris` added. */
 static inline const char *cf_vessel_name(cf_value vessel) { static uint32_t known; return cf_as_text(cf_perform(&known, "vessel.name", CF_ITEMS(vessel))); }
 
-/* False for the holder of a prefab. */
+/* Sets `name`. */
+static inline void cf_vessel_set_name(cf_value vessel, const char *value) { static uint32_t known; cf_perform(&known, "vessel.name=", CF_ITEMS(vessel, cf_text(value))); }
+
+/* False in the editor, and for the holder of a prefab. */
 static inline bool cf_vessel_in_flight(cf_value vessel) { static uint32_t known; return cf_as_boolean(cf_perform(&known, "vessel.in_flight", CF_ITEMS(vessel))); }
 
-/* Whether it is in the editor. There is only the flight scene, so this is false. */
+/* Whether it is in the editor. */
 static inline bool cf_vessel_in_editor(cf_value vessel) { static uint32_t known; return cf_as_boolean(cf_perform(&known, "vessel.in_editor", CF_ITEMS(vessel))); }
 
 /* From 0 to 1. A dropped stage keeps the throttle that it had. */
@@ -554,7 +578,7 @@ static inline double cf_vessel_delta_v_spent(cf_value vessel) { static uint32_t 
 /* The stage that fires next, or nil if none is left. */
 static inline cf_value cf_vessel_next_stage(cf_value vessel) { static uint32_t known; return cf_perform(&known, "vessel.next_stage", CF_ITEMS(vessel)); }
 
-/* The part that has no parent. */
+/* The part that has no parent. Only an empty editor has none. */
 static inline cf_value cf_vessel_root(cf_value vessel) { static uint32_t known; return cf_perform(&known, "vessel.root", CF_ITEMS(vessel)); }
 
 /* Its parts, in the order of its file. */
@@ -577,6 +601,30 @@ static inline void cf_vessel_stage(cf_value vessel) { static uint32_t known; cf_
 
 /* The stages that have yet to burn, as `stages --json` lists them. Without a pressure, the world's applies. */
 static inline cf_value cf_vessel_stages(cf_value vessel, cf_value pressure) { static uint32_t known; return cf_perform(&known, "vessel:stages", CF_ITEMS(vessel, pressure)); }
+
+/* Whether an action group is on. It is `Gear`, `Light`, `RCS`, `SAS`, `Brakes`, `Abort`, or a custom one's number, from 1 to 10. */
+static inline bool cf_vessel_group(cf_value vessel, cf_value group) { static uint32_t known; return cf_as_boolean(cf_perform(&known, "vessel:group", CF_ITEMS(vessel, group))); }
+
+/* Turns an action group on or off, and calls its actions. */
+static inline void cf_vessel_set_group(cf_value vessel, cf_value group, bool on) { static uint32_t known; cf_perform(&known, "vessel:set_group", CF_ITEMS(vessel, group, cf_boolean(on))); }
+
+/* Presses an action group's key. */
+static inline void cf_vessel_toggle_group(cf_value vessel, cf_value group) { static uint32_t known; cf_perform(&known, "vessel:toggle_group", CF_ITEMS(vessel, group)); }
+
+/* `pitch`, `yaw`, `roll`, `x`, `y` and `z`, each from -1 to 1. Setting it changes those that are given. */
+static inline cf_value cf_vessel_controls(cf_value vessel) { static uint32_t known; return cf_perform(&known, "vessel.controls", CF_ITEMS(vessel)); }
+
+/* Sets `controls`. */
+static inline void cf_vessel_set_controls(cf_value vessel, cf_value value) { static uint32_t known; cf_perform(&known, "vessel.controls=", CF_ITEMS(vessel, value)); }
+
+/* `ORBITING` until it is set, `PRELAUNCH`, `LANDED`, `SPLASHED`, `FLYING`, `SUB_ORBITAL`, `ESCAPING` or `DOCKED`. */
+static inline const char *cf_vessel_situation(cf_value vessel) { static uint32_t known; return cf_as_text(cf_perform(&known, "vessel.situation", CF_ITEMS(vessel))); }
+
+/* How many are aboard. */
+static inline int64_t cf_vessel_crew(cf_value vessel) { static uint32_t known; return cf_as_integer(cf_perform(&known, "vessel.crew", CF_ITEMS(vessel))); }
+
+/* False while it is unloaded. */
+static inline bool cf_vessel_loaded(cf_value vessel) { static uint32_t known; return cf_as_boolean(cf_perform(&known, "vessel.loaded", CF_ITEMS(vessel))); }
 
 /* ---- Operations on a part ---- */
 
@@ -601,7 +649,10 @@ static inline cf_value cf_part_parent(cf_value part) { static uint32_t known; re
 /* The parts that hang on it. */
 static inline cf_value cf_part_children(cf_value part) { static uint32_t known; return cf_perform(&known, "part.children", CF_ITEMS(part)); }
 
-/* The part at the far end of a duct or a strut. */
+/* The parts on its vessel that symmetry made alike. */
+static inline cf_value cf_part_counterparts(cf_value part) { static uint32_t known; return cf_perform(&known, "part.counterparts", CF_ITEMS(part)); }
+
+/* The part at the far end of a duct or a strut, until the two separate. */
 static inline cf_value cf_part_target(cf_value part) { static uint32_t known; return cf_perform(&known, "part.target", CF_ITEMS(part)); }
 
 /* The stage in which it is activated, or nil. */
@@ -652,7 +703,7 @@ static inline cf_value cf_part_process(cf_value part, cf_value recipe) { static 
 /* Lets `target` reach whatever this part reaches, as a fuel duct does. The link ends when the two separate. */
 static inline cf_value cf_part_link(cf_value part, cf_value target) { static uint32_t known; return cf_perform(&known, "part:link", CF_ITEMS(part, target)); }
 
-/* Its first module of this name, `moduleID` or `engineID`, or that extends a module of this name. Nil if none is running. */
+/* Its first module of this name, `moduleID` or `engineID`, or that extends a module of this name, or nil. One that has stopped is chosen last. */
 static inline cf_value cf_part_module(cf_value part, const char *name) { static uint32_t known; return cf_perform(&known, "part:module", CF_ITEMS(part, cf_text(name))); }
 
 /* All that `module` would choose from, in config order. */
@@ -670,8 +721,47 @@ static inline void cf_part_separate_on_stage(cf_value part, const char *node) { 
 /* Sets the tonnes that the calling module adds to its part. */
 static inline void cf_part_set_mass_modifier(cf_value part, double tonnes) { static uint32_t known; cf_perform(&known, "part:set_mass_modifier", CF_ITEMS(part, cf_number(tonnes))); }
 
+/* Declares that the calling module sets its mass modifier to 0 when the part is activated, so that `stages` can follow. */
+static inline void cf_part_shed_on_stage(cf_value part) { static uint32_t known; cf_perform(&known, "part:shed_on_stage", CF_ITEMS(part)); }
+
 /* Sets the funds that the calling module adds to its part. */
 static inline void cf_part_set_cost_modifier(cf_value part, double funds) { static uint32_t known; cf_perform(&known, "part:set_cost_modifier", CF_ITEMS(part, cf_number(funds))); }
+
+/* Gives it a tank, empty unless an amount is given. One that it has of that resource is replaced. */
+static inline cf_value cf_part_add_tank(cf_value part, const char *resource, double capacity, cf_value amount) { static uint32_t known; return cf_perform(&known, "part:add_tank", CF_ITEMS(part, cf_text(resource), cf_number(capacity), amount)); }
+
+/* What a request could take. */
+static inline double cf_part_reachable(cf_value part, const char *resource, const char *mode) { static uint32_t known; return cf_as_number(cf_perform(&known, "part:reachable", CF_ITEMS(part, cf_text(resource), cf_text(mode)))); }
+
+/* What a request could give. */
+static inline double cf_part_room(cf_value part, const char *resource, const char *mode) { static uint32_t known; return cf_as_number(cf_perform(&known, "part:room", CF_ITEMS(part, cf_text(resource), cf_text(mode)))); }
+
+/* Takes `inputs` and gives `outputs`, in units, all or nothing, and says which. Entries are as in a process, with `amount` for `rate`. The room must be there beforehand. */
+static inline bool cf_part_convert(cf_value part, cf_value recipe) { static uint32_t known; return cf_as_boolean(cf_perform(&known, "part:convert", CF_ITEMS(part, recipe))); }
+
+/* The `CrewCapacity` in its config. */
+static inline int64_t cf_part_crew_capacity(cf_value part) { static uint32_t known; return cf_as_integer(cf_perform(&known, "part.crew_capacity", CF_ITEMS(part))); }
+
+/* How many are in it. Unless its file says otherwise, every seat is taken. */
+static inline int64_t cf_part_crew(cf_value part) { static uint32_t known; return cf_as_integer(cf_perform(&known, "part.crew", CF_ITEMS(part))); }
+
+/* Sets `crew`. */
+static inline void cf_part_set_crew(cf_value part, int64_t value) { static uint32_t known; cf_perform(&known, "part.crew=", CF_ITEMS(part, cf_integer(value))); }
+
+/* Joins it to a part of another vessel. The active vessel lives on, or else its own. */
+static inline void cf_part_dock(cf_value part, cf_value other) { static uint32_t known; cf_perform(&known, "part:dock", CF_ITEMS(part, other)); }
+
+/* The part that it is docked to, or nil. */
+static inline cf_value cf_part_docked_to(cf_value part) { static uint32_t known; return cf_perform(&known, "part.docked_to", CF_ITEMS(part)); }
+
+/* Cuts the joint that `dock` made. What leaves has the name and the root that it came with. */
+static inline void cf_part_undock(cf_value part) { static uint32_t known; cf_perform(&known, "part:undock", CF_ITEMS(part)); }
+
+/* Destroys it, with what it holds. What hung on it becomes debris. */
+static inline void cf_part_explode(cf_value part) { static uint32_t known; cf_perform(&known, "part:explode", CF_ITEMS(part)); }
+
+/* How many of it and its counterparts hang on its parent. */
+static inline int64_t cf_part_symmetry(cf_value part) { static uint32_t known; return cf_as_integer(cf_perform(&known, "part.symmetry", CF_ITEMS(part))); }
 
 /* ---- Operations on a tank ---- */
 
@@ -705,6 +795,12 @@ static inline const char *cf_tank_direction(cf_value tank) { static uint32_t kno
 /* Sets `direction`. */
 static inline void cf_tank_set_direction(cf_value tank, const char *name) { static uint32_t known; cf_perform(&known, "tank.direction=", CF_ITEMS(tank, cf_text(name))); }
 
+/* Takes it off its part, with what it holds. */
+static inline void cf_tank_remove(cf_value tank) { static uint32_t known; cf_perform(&known, "tank:remove", CF_ITEMS(tank)); }
+
+/* Moves up to so many units, or all that fit, to a tank on the same vessel, whatever the flow mode. Returns what moved, which is nothing if either is locked. */
+static inline double cf_tank_transfer(cf_value tank, cf_value to, cf_value amount) { static uint32_t known; return cf_as_number(cf_perform(&known, "tank:transfer", CF_ITEMS(tank, to, amount))); }
+
 /* ---- Operations on a module ---- */
 
 /* The name in its MODULE node. */
@@ -731,6 +827,15 @@ static inline bool cf_module_stagingEnabled(cf_value module) { static uint32_t k
 /* Sets `stagingEnabled`. */
 static inline void cf_module_set_stagingEnabled(cf_value module, bool value) { static uint32_t known; cf_perform(&known, "module.stagingEnabled=", CF_ITEMS(module, cf_boolean(value))); }
 
+/* Its MODULE node. */
+static inline cf_value cf_module_config_node(cf_value module) { static uint32_t known; return cf_perform(&known, "module.config_node", CF_ITEMS(module)); }
+
+/* The text that its `get_info` returned, or nil. */
+static inline const char *cf_module_info_text(cf_value module) { static uint32_t known; return cf_as_text(cf_perform(&known, "module.info_text", CF_ITEMS(module))); }
+
+/* The same module on each of its part's counterparts. */
+static inline cf_value cf_module_counterparts(cf_value module) { static uint32_t known; return cf_perform(&known, "module.counterparts", CF_ITEMS(module)); }
+
 /* A copy of a field or of custom data. Lua writes `module.key`. */
 static inline cf_value cf_module_get_field(cf_value module, const char *key) { static uint32_t known; return cf_perform(&known, "module:get_field", CF_ITEMS(module, cf_text(key))); }
 
@@ -742,6 +847,33 @@ static inline bool cf_module_has_method(cf_value module, const char *name) { sta
 
 /* Calls a method or an event with a list of arguments, and returns its first result. If the module has stopped, or stops now, that is nil. Lua writes `module:name(...)`. */
 static inline cf_value cf_module_call_method(cf_value module, const char *name, cf_value arguments) { static uint32_t known; return cf_perform(&known, "module:call_method", CF_ITEMS(module, cf_text(name), arguments)); }
+
+/* Sets a tweakable as a player would: only if it is shown, to the nearest step, and on counterparts too. */
+static inline void cf_module_tweak(cf_value module, const char *field, cf_value value) { static uint32_t known; cf_perform(&known, "module:tweak", CF_ITEMS(module, cf_text(field), value)); }
+
+/* Calls an event as a player would: only if it is shown. */
+static inline void cf_module_press(cf_value module, const char *event) { static uint32_t known; cf_perform(&known, "module:press", CF_ITEMS(module, cf_text(event))); }
+
+/* By name, each field, event and action as a player sees it now: `kind`, `label` and `visible`, and for a field `type`, `tweakable`, `min`, `max`, `step`, `choices` and `units`. */
+static inline cf_value cf_module_get_ui(cf_value module) { static uint32_t known; return cf_perform(&known, "module:get_ui", CF_ITEMS(module)); }
+
+/* Changes any of `label`, `visible`, `min`, `max`, `step` and `choices` for a field, or the first two for an event. */
+static inline void cf_module_set_ui(cf_value module, const char *name, cf_value changes) { static uint32_t known; cf_perform(&known, "module:set_ui", CF_ITEMS(module, cf_text(name), changes)); }
+
+/* The groups that one of its actions is in. */
+static inline cf_value cf_module_get_groups(cf_value module, const char *action) { static uint32_t known; return cf_perform(&known, "module:get_groups", CF_ITEMS(module, cf_text(action))); }
+
+/* Puts one of its actions in a group, or a list of them, and in no other. */
+static inline void cf_module_set_groups(cf_value module, const char *action, cf_value groups) { static uint32_t known; cf_perform(&known, "module:set_groups", CF_ITEMS(module, cf_text(action), groups)); }
+
+/* Calls one of its own methods, or in Lua a function, so many seconds from now, with the timer. */
+static inline cf_value cf_module_after(cf_value module, double seconds, const char *method) { static uint32_t known; return cf_perform(&known, "module:after", CF_ITEMS(module, cf_number(seconds), cf_text(method))); }
+
+/* As `after`, again and again. The period is at least 0.001 s. */
+static inline cf_value cf_module_every(cf_value module, double seconds, const char *method) { static uint32_t known; return cf_perform(&known, "module:every", CF_ITEMS(module, cf_number(seconds), cf_text(method))); }
+
+/* Calls one of its own methods, or in Lua a function, with the data of each event of this name. See [Events](modules.md#events-and-messages). */
+static inline cf_value cf_module_subscribe(cf_value module, const char *event, const char *method) { static uint32_t known; return cf_perform(&known, "module:subscribe", CF_ITEMS(module, cf_text(event), cf_text(method))); }
 
 /* ---- Operations on a process ---- */
 
@@ -827,11 +959,17 @@ static inline const char *cf_node_value(cf_value node, const char *key) { static
 /* The first value of a key as a number, or nil. Any other text is an error. */
 static inline cf_value cf_node_number(cf_value node, const char *key) { static uint32_t known; return cf_perform(&known, "node:number", CF_ITEMS(node, cf_text(key))); }
 
+/* The first value of a key as numbers divided by commas or spaces, or nil. */
+static inline cf_value cf_node_numbers(cf_value node, const char *key) { static uint32_t known; return cf_perform(&known, "node:numbers", CF_ITEMS(node, cf_text(key))); }
+
 /* The first value of a key as a boolean, or nil. Any other text is an error. */
 static inline cf_value cf_node_boolean(cf_value node, const char *key) { static uint32_t known; return cf_perform(&known, "node:boolean", CF_ITEMS(node, cf_text(key))); }
 
-/* Every value of a key, in order. */
+/* Every value of a key, or with no key all its values, in order. */
 static inline cf_value cf_node_values(cf_value node, const char *key) { static uint32_t known; return cf_perform(&known, "node:values", CF_ITEMS(node, cf_text(key))); }
+
+/* The curve that its `key` lines make. */
+static inline cf_value cf_node_curve(cf_value node) { static uint32_t known; return cf_perform(&known, "node:curve", CF_ITEMS(node)); }
 
 /* The first child of a type, or nil. */
 static inline cf_value cf_node_node(cf_value node, const char *kind) { static uint32_t known; return cf_perform(&known, "node:node", CF_ITEMS(node, cf_text(kind))); }
@@ -839,8 +977,35 @@ static inline cf_value cf_node_node(cf_value node, const char *kind) { static ui
 /* Every child of a type, or with no type all children, in order. */
 static inline cf_value cf_node_nodes(cf_value node, const char *kind) { static uint32_t known; return cf_perform(&known, "node:nodes", CF_ITEMS(node, cf_text(kind))); }
 
+/* Makes this the only value of a key: a string, a number, a boolean or a list of numbers. Nil removes the key. This and what follows are for `on_save` and `on_migrate`. */
+static inline void cf_node_set(cf_value node, const char *key, cf_value value) { static uint32_t known; cf_perform(&known, "node:set", CF_ITEMS(node, cf_text(key), value)); }
+
+/* Adds a value after any that the key has. */
+static inline void cf_node_add(cf_value node, const char *key, cf_value value) { static uint32_t known; cf_perform(&known, "node:add", CF_ITEMS(node, cf_text(key), value)); }
+
+/* Adds a child of a type, and returns it. It begins as a copy of `original`, if that is given. */
+static inline cf_value cf_node_add_node(cf_value node, const char *kind, cf_value original) { static uint32_t known; return cf_perform(&known, "node:add_node", CF_ITEMS(node, cf_text(kind), original)); }
+
+/* Removes every child of a type. */
+static inline void cf_node_remove_nodes(cf_value node, const char *kind) { static uint32_t known; cf_perform(&known, "node:remove_nodes", CF_ITEMS(node, cf_text(kind))); }
+
 /* ---- Operations on a timer ---- */
 
+/* False once it has rung for the last time, or is cancelled. */
+static inline bool cf_timer_exists(cf_value timer) { static uint32_t known; return cf_as_boolean(cf_perform(&known, "timer.exists", CF_ITEMS(timer))); }
+
+/* Seconds until it rings, or nil if it will not. */
+static inline cf_value cf_timer_remaining(cf_value timer) { static uint32_t known; return cf_perform(&known, "timer.remaining", CF_ITEMS(timer)); }
+
+/* Ends it for good. */
+static inline void cf_timer_cancel(cf_value timer) { static uint32_t known; cf_perform(&known, "timer:cancel", CF_ITEMS(timer)); }
+
 /* ---- Operations on a subscription ---- */
+
+/* False once it is cancelled. */
+static inline bool cf_subscription_exists(cf_value subscription) { static uint32_t known; return cf_as_boolean(cf_perform(&known, "subscription.exists", CF_ITEMS(subscription))); }
+
+/* Ends it for good. */
+static inline void cf_subscription_cancel(cf_value subscription) { static uint32_t known; cf_perform(&known, "subscription:cancel", CF_ITEMS(subscription)); }
 
 #endif

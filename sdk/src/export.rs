@@ -45,8 +45,11 @@ pub unsafe fn enter(host: &'static cf_host, modules: &[unsafe fn(&cf_host)]) {
         *PANIC.lock().unwrap_or_else(PoisonError::into_inner) =
             Some((format!("it panicked: {message}"), file.into(), line));
     }));
-    // SAFETY: the caller's promise.
-    contain(|| Ok(modules.iter().for_each(|define| unsafe { define(host) })));
+    contain(|| {
+        // SAFETY: the caller's promise.
+        modules.iter().for_each(|define| unsafe { define(host) });
+        Ok(())
+    });
 }
 
 /// Runs a module's code, and tells the host of an error or a panic.
@@ -122,7 +125,11 @@ extern "C" fn create<T: PartModule>(_: *const c_void) -> *mut c_void {
 
 unsafe extern "C" fn destroy<T: PartModule>(_: *const c_void, own: *mut c_void) {
     // SAFETY: the host passes what `create` made, and never again.
-    contain(|| Ok(drop(unsafe { Box::from_raw(own.cast::<T>()) })));
+    let own = unsafe { Box::from_raw(own.cast::<T>()) };
+    contain(|| {
+        drop(own);
+        Ok(())
+    });
 }
 
 /// # Safety
@@ -136,7 +143,7 @@ unsafe fn member<'a, T>(class: *const c_void, name: cf_value) -> Result<&'a Memb
 
 unsafe extern "C" fn get<T: PartModule>(class: *const c_void, own: *mut c_void, name: cf_value) {
     // SAFETY: the host passes back what it was given, to one call at a time.
-    contain(|| unsafe { Ok(host::reply(&(member(class, name)?.get)(&*own.cast::<T>()))) });
+    contain(|| unsafe { Ok((member(class, name)?.get)(&*own.cast::<T>())) }.map(host::reply));
 }
 
 unsafe extern "C" fn set<T: PartModule>(
@@ -165,6 +172,6 @@ unsafe extern "C" fn call<T: PartModule>(
         let (_, body) = found.ok_or("it has no such method")?;
         let arguments = arguments.unpack().unwrap_or_default();
         let (own, part) = (&mut *own.cast::<T>(), &mut Part(part.data.id));
-        Ok(host::reply(&body(own, part, arguments.as_list().unwrap_or_default())?))
+        body(own, part, arguments.as_list().unwrap_or_default()).map(host::reply)
     });
 }

@@ -41,18 +41,17 @@ impl Operation {
         Operation { name, number: AtomicU32::new(0) }
     }
 
-    /// # Safety
-    /// What the arguments point to must be alive.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
-    pub unsafe fn perform<T: Data>(&self, arguments: &[cf_value]) -> Result<T> {
-        let host = host()?;
-        // SAFETY: the name is static, and the caller answers for the arguments.
+    pub fn perform<T: Data, const N: usize>(&self, arguments: [&dyn Argument; N]) -> Result<T> {
+        let (host, mut store) = (host()?, Store::default());
+        let arguments = arguments.map(|argument| argument.pack(&mut store));
+        // SAFETY: the name, the arguments and the store outlast the calls.
         unsafe {
             if self.number.load(Relaxed) == 0 {
-                self.number.store((host.lookup)(self.name.pack(&mut Store::default())), Relaxed);
+                self.number.store((host.lookup)(cf_value::text(self.name.as_bytes())), Relaxed);
             }
-            receive((host.call)(self.number.load(Relaxed), cf_value::list(arguments)))
+            receive((host.call)(self.number.load(Relaxed), cf_value::list(&arguments)))
         }
     }
 }
@@ -61,12 +60,7 @@ impl Operation {
 macro_rules! perform {
     ($name:literal, $($argument:expr),*) => {{
         static OPERATION: $crate::host::Operation = $crate::host::Operation::named($name);
-        let store = &mut $crate::marshal::Store::default();
-        // SAFETY: the arguments and the store last until the end of the statement.
-        #[allow(unsafe_code)]
-        let result =
-            unsafe { OPERATION.perform(&[$($crate::host::Argument::pack(&$argument, store)),*]) };
-        result
+        OPERATION.perform([$(&$argument),*])
     }};
 }
 pub(crate) use perform;
@@ -115,9 +109,9 @@ fn failure() -> Error {
     message.into()
 }
 
-pub(crate) fn reply(result: &Value) {
+pub(crate) fn reply(result: Value) {
     // SAFETY: the store outlasts the call.
-    HOST.get().inspect(|host| unsafe { (host.reply)(Store::default().pack(result)) });
+    HOST.get().inspect(|host| unsafe { (host.reply)(Store::default().pack(&result)) });
 }
 
 pub(crate) fn fail(message: &str, file: &str, line: u32) {

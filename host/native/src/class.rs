@@ -232,8 +232,8 @@ impl NativeInstance {
 
     fn member(&self, name: &str) -> Outcome<Value> {
         // SAFETY: the plugin is trusted, and gets its own context and instance.
-        self.ask(name, |table, name, _| {
-            table.get.map(|get| unsafe { get(table.context, self.own, name) })
+        self.ask(name, |table, name, _| unsafe {
+            table.get.map(|get| get(table.context, self.own, name))
         })
     }
 }
@@ -253,10 +253,10 @@ impl Instance for NativeInstance {
     #[inline]
     fn tick(&self, hook: Hook, dt: f64) -> Outcome<()> {
         // SAFETY: the plugin is trusted, and gets its own instance.
-        self.enter(|table| {
-            _ = table.ticks[hook as usize].map(|tick| unsafe { tick(self.own, self.part, dt) })
-        })
-        .map(drop)
+        let said = self.enter(|table| unsafe {
+            table.ticks[hook as usize].inspect(|tick| tick(self.own, self.part, dt));
+        });
+        said.map(drop)
     }
 
     fn call(&self, name: &str, args: &[Value], _wants_result: bool) -> Outcome<Value> {
@@ -334,8 +334,8 @@ impl Drop for NativeInstance {
         // The host may be in the midst of a change, so `destroy` runs with its table closed.
         let table = &self.class.definition.table;
         // SAFETY: the plugin is trusted, and gets its own context and instance, for the last time.
-        Call::closed(|| {
-            _ = table.destroy.map(|destroy| unsafe { destroy(table.context, self.own) })
+        Call::closed(|| unsafe {
+            table.destroy.inspect(|destroy| destroy(table.context, self.own));
         });
     }
 }

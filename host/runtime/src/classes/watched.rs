@@ -125,7 +125,10 @@ impl Drop for WatchedInstance {
     /// An instance of what has crashed is left as it is.
     fn drop(&mut self) {
         let subject = &self.class.subject;
-        _ = subject.call(self.part | hook(subject, DESTRUCTION), || Ok(drop(self.inner.take())));
+        _ = subject.call(self.part | hook(subject, DESTRUCTION), || {
+            self.inner = None;
+            Ok(())
+        });
         std::mem::forget(self.inner.take());
     }
 }

@@ -78,6 +78,21 @@ impl PartModule for Reactor {
         Ok(format!("Makes {} kW of heat, and shuts down at {} K", self.power, self.max_temperature))
     }
 
+    fn on_save(&mut self, _: &mut Part, node: Node) -> Result<()> {
+        node.set("temperatures", self.temperatures.kelvin)?;
+        node.set("decay_heat", self.decay.groups)
+    }
+
+    fn on_load(&mut self, _: &mut Part, node: Node, _source: &str) -> Result<()> {
+        if let Some(kelvin) = node.numbers("temperatures")? {
+            self.temperatures.kelvin = Data::from_value(&kelvin.into())?;
+        }
+        if let Some(groups) = node.numbers("decay_heat")? {
+            self.decay.groups = Data::from_value(&groups.into())?;
+        }
+        Ok(())
+    }
+
     fn on_active(&mut self, part: &mut Part) -> Result<()> {
         self.switch(part, true)
     }
