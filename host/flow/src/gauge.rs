@@ -85,7 +85,8 @@ impl Network {
     pub(crate) fn taper(&mut self, id: ProcessId) -> Option<(f64, Gauge)> {
         let process = &self.processes[id];
         let factors = process.recipe.taper.clone()?;
-        let input = *process.recipe.streams.iter().find(|stream| stream.side == Side::Pull)?;
+        let inputs = process.recipe.streams.iter().filter(|stream| stream.side == Side::Pull);
+        let input = *inputs.min_by_key(|stream| self.resources[stream.resource].density == 0.0)?;
         let way = self.way(process.part, &input);
         let capacity = self.capacity(&way);
         let (width, slack) = (capacity / factors.len() as f64, capacity * ARRIVED);

@@ -29,7 +29,7 @@ pub struct Recipe {
     pub min_achieved: f64,
     /// An earlier process of the same vessel, whose level and fraction scale this one.
     pub follows: Option<ProcessId>,
-    /// Scales the level by how full the tanks of its first input are, in equal steps from empty.
+    /// Scales the level by how full the tanks of its first input with mass are, in equal steps from empty.
     pub taper: Option<Rc<[f64]>>,
 }
 

@@ -65,6 +65,12 @@ impl Rehearsal {
         }
     }
 
+    /// Whether one of the original's parts has yet to be dropped.
+    pub fn is_aboard(&self, part: PartId) -> bool {
+        self.network.parts[self.copies[part.index()]].leaves_in
+            >= self.network.vessels[Self::VESSEL].turn
+    }
+
     /// Takes tonnes off one of the original's parts.
     pub fn shed(&mut self, part: PartId, tonnes: f64) {
         self.add_load(self.copies[part.index()], -tonnes);

@@ -7,6 +7,7 @@ function Clamp:on_start()
   self.part:separate_on_stage()
 end
 
-Clamp:event("Release", function(self) self.part:separate() end)
+Clamp:event("Release", { scene = "flight" }, function(self) self.part:separate() end)
+Clamp:action("ReleaseClamp", { label = "Release" }, Clamp.Release)
 
 return Clamp

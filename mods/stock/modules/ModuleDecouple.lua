@@ -19,9 +19,11 @@ function Decoupler:on_active()
   self.isDecoupled = true
 end
 
-Decoupler:event("Decouple", function(self)
+Decoupler:event("Decouple", { scene = "flight" }, function(self)
   self.isDecoupled = true
   self.part:separate(node_to_cut(self))
 end)
+
+Decoupler:action("DecoupleAction", { label = "Decouple" }, function(self) self:Decouple() end)
 
 return Decoupler

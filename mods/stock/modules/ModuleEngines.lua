@@ -1,15 +1,9 @@
 -- An engine is one process: the host burns its propellants and works out its thrust.
 
-local G0 = 9.80665
+local controls, rates = require("controls"), require("rates")
 
--- With `atmChangeFlow` and no curve, the flow is in proportion to the air's density.
-local PROPORTIONAL = { { 0, 0 }, { 1000, 1000 } }
-
--- The part of full flow that the engine burns at no throttle, and at full throttle.
-local function throttle_response(self)
-  local least = self.maxThrust > 0 and self.minThrust / self.maxThrust or 0
-  local most = least + (1 - least) * self.thrustPercentage / 100
-  return { min = self.throttleLocked and most or least, max = most }
+local function of_burn(property)
+  return function(self) return self.burn and self.burn[property] or 0.0 end
 end
 
 local Engine = part_module {
@@ -19,44 +13,37 @@ local Engine = part_module {
     maxThrust = { default = 215, min = 0, units = "kN", doc = "In vacuum." },
     minThrust = { default = 0, min = 0, units = "kN", doc = "In vacuum, at no throttle." },
     atmosphereCurve = { type = "curve", required = true, doc = "Isp in seconds, by pressure." },
-    propellants = {
-      nodes = "PROPELLANT",
-      required = true,
-      fields = {
-        name = { type = "resource", required = true },
-        ratio = { default = 1, min = 0, doc = "By units." },
-        ignoreForIsp = { default = false, doc = "Drawn, but no part of the mass flow." },
-        resourceFlowMode = { type = "flow_mode" },
-      },
-    },
+    propellants = rates.propellant_nodes(true),
     ignitionThreshold = { default = 0.1, min = 0, doc = "With a smaller share of its flow, it flames out." },
     throttleLocked = { default = false, doc = "Burns at full throttle, as a solid motor does." },
     allowShutdown = true,
+    allowRestart = { default = true, doc = "It can be lit again after a shutdown." },
+    useThrustCurve = false,
+    thrustCurve = { type = "curve", doc = "Scales the flow, by the share of its propellant that is left." },
+    useEngineResponseTime = { default = false, doc = "It follows the throttle with a lag." },
+    engineAccelerationSpeed = { default = 0, min = 0, units = "/s", doc = "0 is no lag." },
+    engineDecelerationSpeed = { default = 0, min = 0, units = "/s", doc = "0 is no lag." },
     atmChangeFlow = { default = false, doc = "The flow depends on the air's density." },
     useAtmCurve = false,
     atmCurve = { type = "curve", doc = "Scales the flow, by relative density." },
     useVelCurve = false,
     velCurve = { type = "curve", doc = "Scales the flow, by Mach number." },
 
-    thrustPercentage = {
-      default = 100, min = 0, max = 100, units = "%", persistent = true, tweakable = true,
-      doc = "The thrust limiter.",
-      on_change = function(self)
-        if self.burn then self.burn.throttle = throttle_response(self) end
-      end,
-    },
+    thrustPercentage = controls.percent("Thrust limiter"),
+    independentThrottle = controls.setting(false, { label = "Own throttle" }),
+    independentThrottlePercentage = controls.setting(0, { min = 0, max = 100, units = "%", label = "Own throttle at" }),
     EngineIgnited = {
       default = false, persistent = true,
       on_change = function(self) self:set_lit(self.EngineIgnited) end,
     },
+    engineShutdown = { default = false, persistent = true, visible = false },
+    spooledTo = { type = "number", min = 0, visible = false, doc = "The `currentThrottle` that a save recorded." },
+    currentThrottle = { get = of_burn("response"), doc = "The share of full flow that it has spooled up to." },
     flameout = {
       type = "boolean",
       get = function(self) return self.burn ~= nil and self.burn.stalled end,
     },
-    finalThrust = {
-      units = "kN",
-      get = function(self) return self.burn and self.burn.thrust or 0.0 end,
-    },
+    finalThrust = { units = "kN", get = of_burn("thrust") },
     realIsp = {
       units = "s",
       get = function(self) return self.atmosphereCurve:evaluate(world.pressure) end,
@@ -64,36 +51,56 @@ local Engine = part_module {
   },
 }
 
--- Units a second of each propellant, at full flow.
 local function full_flow(self)
-  local vacuum_isp, density = self.atmosphereCurve:evaluate(0), 0
-  for _, propellant in ipairs(self.propellants) do
-    if not propellant.ignoreForIsp then density = density + propellant.ratio * world:density_of(propellant.name) end
-  end
-  if vacuum_isp <= 0 then error("its atmosphereCurve gives no Isp in vacuum") end
-  if density <= 0 then error("its propellants have no mass, so no flow gives its thrust") end
-  local units, inputs = self.maxThrust / (vacuum_isp * G0) / density, {}
-  for _, propellant in ipairs(self.propellants) do
-    local input = inputs[propellant.name] or { rate = 0, mode = propellant.resourceFlowMode }
-    input.rate = input.rate + propellant.ratio * units
-    inputs[propellant.name] = input
-  end
-  return inputs
+  return rates.propellants(self.propellants, self.maxThrust, self.atmosphereCurve)
 end
 
-function Engine:on_start()
+-- The share of full flow that it burns at no throttle, and at full throttle.
+local function throttle_response(self)
+  local least = self.maxThrust > 0 and self.minThrust / self.maxThrust or 0
+  local function at(throttle) return least + (1 - least) * throttle * self.thrustPercentage / 100 end
+  local fixed = self.throttleLocked and 1 or self.independentThrottle and self.independentThrottlePercentage / 100
+  return { min = at(fixed or 0), max = at(fixed or 1) }
+end
+
+function Engine:get_info()
+  local vacuum, sea = self.atmosphereCurve:evaluate(0), self.atmosphereCurve:evaluate(1)
+  return string.format("%g kN in vacuum. Isp %g s in vacuum, %g s at 1 atm.", self.maxThrust, vacuum, sea)
+end
+
+function Engine:on_start(state)
   self.burn = self.part:process {
     inputs = full_flow(self),
     thrust = self.maxThrust,
     isp = self.atmosphereCurve,
     throttle = throttle_response(self),
-    by_density = self.atmChangeFlow and (self.useAtmCurve and self.atmCurve or PROPORTIONAL) or nil,
+    lag = self.useEngineResponseTime and {
+      up = self.engineAccelerationSpeed,
+      down = self.engineDecelerationSpeed,
+      from = (state.away or 0) == 0 and self.spooledTo or nil,
+    } or nil,
+    by_density = self.atmChangeFlow and (self.useAtmCurve and self.atmCurve or true) or nil,
     by_mach = self.useVelCurve and self.velCurve or nil,
+    by_remaining = self.useThrustCurve and self.thrustCurve or nil,
     -- An engine with nothing to burn is out, whatever its threshold.
     min_achieved = math.max(self.ignitionThreshold, 1e-9),
     staged = true,
     running = self.EngineIgnited,
   }
+  self.spooledTo = nil
+  if self.throttleLocked then
+    self:set_ui("independentThrottle", { visible = false })
+    self:set_ui("independentThrottlePercentage", { visible = false })
+  end
+  controls.start(self)
+end
+
+function Engine:on_save(node)
+  if self.useEngineResponseTime then node:set("spooledTo", self.currentThrottle) end
+end
+
+function Engine:refresh()
+  self.burn.throttle = throttle_response(self)
 end
 
 function Engine:set_lit(lit)
@@ -102,17 +109,29 @@ function Engine:set_lit(lit)
 end
 
 function Engine:on_active()
-  self:set_lit(true)
+  self:Activate()
 end
 
 function Engine:on_process(burn)
   if burn.stalled and self.mode_switch then self.mode_switch:engine_flamed_out() end
 end
 
-Engine:event("Activate", function(self) self:set_lit(true) end)
-
-Engine:event("Shutdown", function(self)
-  if self.allowShutdown then self:set_lit(false) end
+Engine:event("Activate", { label = "Activate engine", scene = "flight" }, function(self)
+  self.engineShutdown = self.engineShutdown and not self.allowRestart
+  self:set_lit(not self.engineShutdown)
 end)
+
+Engine:event("Shutdown", { label = "Shut engine down", scene = "flight" }, function(self)
+  if not (self.allowShutdown and self.EngineIgnited) then return end
+  self.engineShutdown = true
+  self:set_lit(false)
+end)
+
+Engine:action("ActivateAction", { label = "Activate engine" }, function(self) self:Activate() end)
+Engine:action("ShutdownAction", { label = "Shut engine down" }, function(self) self:Shutdown() end)
+Engine:action("OnAction", { label = "Toggle engine" }, function(self)
+  if self.EngineIgnited then self:Shutdown() else self:Activate() end
+end)
+controls.switch(Engine, "independentThrottle", { toggle = { "Toggle own throttle", action = "ToggleThrottle" } })
 
 return Engine

@@ -1,3 +1,5 @@
+local controls = require("controls")
+
 local function apply(self)
   self.part.crossfeed = self.crossfeedStatus
 end
@@ -5,16 +7,17 @@ end
 local Toggle = part_module {
   doc = "Lets the player open and close its part to fuel.",
   fields = {
-    crossfeedStatus = { default = false, persistent = true, tweakable = true, on_change = apply },
+    crossfeedStatus = controls.setting(false, { label = "Crossfeed", on_change = apply }),
   },
 }
 
 -- Not in on_start, where a module ahead of this one could already draw through the part.
 Toggle.on_load = apply
 
-Toggle:event("ToggleEvent", function(self)
-  self.crossfeedStatus = not self.crossfeedStatus
-  apply(self)
-end)
+controls.switch(Toggle, "crossfeedStatus", {
+  on = { "Enable crossfeed", action = "EnableAction" },
+  off = { "Disable crossfeed", action = "DisableAction" },
+  toggle = { "Toggle crossfeed", event = "ToggleEvent", action = "ToggleAction" },
+}, apply)
 
 return Toggle

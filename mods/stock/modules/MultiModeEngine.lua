@@ -7,6 +7,7 @@ local MultiMode = part_module {
     autoSwitch = {
       default = true, persistent = true, tweakable = true,
       doc = "Changes to the secondary engine when the primary flames out.",
+      on_change = function(self) self:start() end,
     },
     runningPrimary = {
       default = true, persistent = true, tweakable = true,
@@ -33,6 +34,12 @@ function MultiMode:on_start()
   self:select_engine()
 end
 
+-- Every engine has its process by this phase.
+function MultiMode:start()
+  local burn = self.primary and self.primary.burn
+  if burn then burn.fallback = self.autoSwitchAvailable and self.autoSwitch and self.secondary.burn or nil end
+end
+
 function MultiMode:select_engine()
   local chosen, other = self.primary, self.secondary
   if not chosen then return end
@@ -47,9 +54,18 @@ function MultiMode:engine_flamed_out()
   if self.autoSwitchAvailable and self.autoSwitch and self.runningPrimary then self:ModeEvent() end
 end
 
-MultiMode:event("ModeEvent", function(self)
+MultiMode:event("ModeEvent", { label = "Switch mode" }, function(self)
   self.runningPrimary = not self.runningPrimary
   self:select_engine()
 end)
+
+MultiMode:action("ModeAction", { label = "Switch mode" }, function(self) self:ModeEvent() end)
+
+for action, label in pairs { ActivateAction = "Activate", ShutdownAction = "Shut down", OnAction = "Toggle" } do
+  MultiMode:action(action, { label = label .. " engine" }, function(self)
+    local engine = self.runningPrimary and self.primary or self.secondary
+    engine[action](engine)
+  end)
+end
 
 return MultiMode

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crossfeed_flow::{ProcessId, Rehearsal, Side, VesselId};
+use crossfeed_flow::{PartId, ProcessId, Rehearsal, Side, VesselId};
 use crossfeed_sdk::{Hook, Value};
 use serde::Serialize;
 
-use crate::world::Environment;
+use crate::world::{Environment, Module};
 use crate::{Inert, Status, World, pilot};
 
 const G0: f64 = 9.80665;
@@ -64,31 +64,42 @@ impl World {
         let air = self.environment;
         let air = pressure.map_or(air, |pressure| Environment { pressure, density: None, ..air });
         let last_fired = self.vessel(vessel).last_fired;
-        let waiting: Vec<_> = self.staged_parts(vessel).filter(|it| it.1 < last_fired).collect();
-        let mut numbers: Vec<i32> = waiting.iter().map(|it| it.1).collect();
-        numbers.sort_unstable_by_key(|&stage| Reverse(stage));
-        numbers.dedup();
-        let turn_of = |stage: i32| numbers.partition_point(|&number| number > stage) as u32;
-        let cuts = waiting.iter().flat_map(|&staged| self.cuts_by(staged));
-        let cuts: Vec<_> = cuts.map(|cut| (cut.child, turn_of(cut.stage))).collect();
-
+        let mut waiting: Vec<_> =
+            self.staged_parts(vessel).filter(|it| it.1 < last_fired).collect();
+        waiting.sort_unstable_by_key(|&(_, stage)| Reverse(stage));
+        let turns = waiting.chunk_by(|a, b| a.1 == b.1);
+        let mut cuts = Vec::with_capacity(waiting.len());
+        for (parts, turn) in turns.clone().zip(0..) {
+            cuts.extend(parts.iter().flat_map(|&it| self.cuts_by(it)).map(|cut| (cut.child, turn)));
+        }
         let actors = self.actors(vessel, &air);
         let processes = actors.iter().map(|actor| (actor.id, actor.thrust));
-        let rehearsal = Rehearsal::new(&self.flow, vessel, &cuts, numbers.len(), processes);
+        let rehearsal = Rehearsal::new(&self.flow, vessel, &cuts, turns.clone().count(), processes);
         let mut flight = Dry::new(self, rehearsal, actors);
 
-        let mut stages = Vec::with_capacity(numbers.len() + 1);
+        let mut stages: Vec<Stage> = Vec::new();
         // The pilot fires the first stage at once, whatever burns already.
-        if last_fired != i32::MAX || numbers.is_empty() {
-            stages.extend(flight.burn(if last_fired == i32::MAX { 0 } else { last_fired }));
-        }
-        for stage in numbers {
-            if stages.last().is_some_and(|last: &Stage| last.burn_time.is_infinite()) {
-                break;
+        let mut burning = Some(last_fired).filter(|&stage| stage != i32::MAX);
+        for parts in turns {
+            let is_due = |&(part, _): &(PartId, i32)| {
+                !self.part(part).activated && flight.rehearsal.is_aboard(part)
+            };
+            if !parts.iter().any(is_due) {
+                flight.rehearsal.take_turn();
+                continue;
             }
-            flight.fire(stage);
-            stages.extend(flight.burn(stage));
+            stages.extend(burning.and_then(|stage| flight.burn(stage)));
+            if stages.last().is_some_and(|last| last.burn_time.is_infinite()) {
+                return StageTable { total_delta_v: f64::INFINITY, stages };
+            }
+            flight.fire(*burning.insert(parts[0].1));
+            for (part, tonnes) in
+                parts.iter().filter_map(|&(part, _)| Some((part, self.shed_by(part)?)))
+            {
+                flight.rehearsal.shed(part, tonnes);
+            }
         }
+        stages.extend(flight.burn(burning.unwrap_or(0)));
         StageTable { total_delta_v: stages.iter().fold(0.0, |sum, it| sum + it.delta_v), stages }
     }
 
@@ -104,6 +115,16 @@ impl World {
             }
         }
         omissions
+    }
+
+    /// The tonnes that a part loses in its stage, if it loses any.
+    fn shed_by(&self, part: PartId) -> Option<f64> {
+        let modules = self.part(part).modules.iter().map(|&id| self.module(id));
+        let sheds = |module: &&Module| module.sheds && module.is_staged();
+        modules.clone().find(sheds).filter(|_| !self.part(part).activated)?;
+        let kept: f64 = modules.filter(|it| !sheds(it)).filter_map(|it| it.modifiers.mass).sum();
+        let after = (self.part(part).def.mass + kept).max(0.0);
+        Some(self.flow.part_dry_mass(part) - after)
     }
 
     fn actors(&self, vessel: VesselId, air: &Environment) -> Vec<Actor> {

@@ -34,6 +34,9 @@ operations! {
         world.drive(process)
     }
 
+    /// What the throttle scales its level by now, which with a `lag` takes time to follow.
+    Always Get response(world: World, process: ProcessId) -> f64 { world.drives[process].response.unwrap_or(0.0) }
+
     /// The fraction of its level that the supply allows. It is 0 while the process rests.
     Always Get achieved(world: World, process: ProcessId) -> f64 { world.flow_for(process).achieved(process) }
 

@@ -16,13 +16,14 @@ type Read<T> = Result<T, Box<Diagnostic>>;
 /// The number of steps in which a `by_remaining` curve is followed.
 const TAPER_STEPS: usize = 200;
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "inputs",
     "outputs",
     "level",
     "running",
     "staged",
     "throttle",
+    "lag",
     "thrust",
     "isp",
     "by_density",
@@ -58,12 +59,16 @@ pub(super) fn read(world: &World, part: PartId, given: &Value) -> Read<(Recipe, 
         let middles = (0..TAPER_STEPS).map(|step| (step as f64 + 0.5) / TAPER_STEPS as f64);
         middles.map(|left| curve.evaluate(left).clamp(0.0, MAX_QUANTITY)).collect()
     });
+    let none = Value::record([]);
+    let lag = Table::new("`lag`", given.get("lag").unwrap_or(&none), &["up", "down", "from"])?;
     let resting = Drive::new(world.caller);
     let drive = Drive {
         level: table.quantity("level")?.unwrap_or(1.0),
         running: table.get(world, "running")?.unwrap_or(!staged || world.part(part).activated),
         staged,
         throttle: given.get("throttle").map(read_throttle).transpose()?.unwrap_or(resting.throttle),
+        lag: [lag.quantity("up")?.unwrap_or(0.0), lag.quantity("down")?.unwrap_or(0.0)],
+        response: lag.quantity("from")?,
         thrust: table.quantity("thrust")?.unwrap_or(0.0),
         isp: table.curve("isp")?,
         by_density: table.curve("by_density")?,

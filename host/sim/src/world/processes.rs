@@ -7,6 +7,11 @@ use crossfeed_sdk::{Curve, Hook};
 
 use super::{Environment, Happening, ModuleId, World};
 
+/// A lagging process moves towards the throttle at each multiple of this many seconds, at any warp.
+const LAG_STEP: f64 = crate::TICK;
+/// A response this close to the throttle has caught up.
+const CAUGHT_UP: f64 = 1e-3;
+
 /// All that sets the level of a process.
 #[derive(Clone)]
 pub(crate) struct Drive {
@@ -18,6 +23,12 @@ pub(crate) struct Drive {
     pub staged: bool,
     /// Scales the level: at no throttle, and at full throttle.
     pub throttle: [f64; 2],
+    /// How fast its response follows a throttle that rises, and one that falls. 0 is at once.
+    pub lag: [f64; 2],
+    /// What the throttle scales the level by now. `None` stands for having caught up.
+    pub response: Option<f64>,
+    /// Whether it is among the world's `spooling`.
+    pub spooling: bool,
     /// Kilonewtons in vacuum, at level 1.
     pub thrust: f64,
     /// By pressure. Thrust follows it, relative to its value in vacuum.
@@ -44,6 +55,9 @@ impl Drive {
             running: true,
             staged: false,
             throttle: [1.0; 2],
+            lag: [0.0; 2],
+            response: None,
+            spooling: false,
             thrust: 0.0,
             isp: None,
             by_density: None,
@@ -64,6 +78,18 @@ impl Drive {
         let gain = if vacuum_isp > 0.0 { at(&self.isp, air.pressure) / vacuum_isp } else { 0.0 };
         let in_range = |x: f64| if x > 0.0 { x.min(MAX_QUANTITY) } else { 0.0 };
         (in_range(level), in_range(self.thrust * gain))
+    }
+
+    /// Moves its response to a goal, or with a lag one step towards it if a step is due.
+    fn respond(&mut self, goal: f64, step_is_due: bool) -> f64 {
+        let now = self.response.unwrap_or(goal);
+        let speed = self.lag[usize::from(goal < now)];
+        // The first step is taken at once, so that an engine that is lit is burning.
+        if speed > 0.0 && !step_is_due && now > 0.0 {
+            return *self.response.insert(now);
+        }
+        let gap = if speed > 0.0 { (now - goal) * (-speed * LAG_STEP).exp() } else { 0.0 };
+        *self.response.insert(if gap.abs() < CAUGHT_UP { goal } else { goal + gap })
     }
 
     fn breath(&self, air: &Environment) -> f64 {
@@ -101,20 +127,30 @@ impl World {
 
     /// Works out a process's level and thrust anew.
     pub(crate) fn drive(&mut self, id: ProcessId) {
+        self.drive_at(id, false);
+    }
+
+    #[inline]
+    fn drive_at(&mut self, id: ProcessId, step_is_due: bool) {
         let vessel = self.flow.vessel_of(self.flow.part_of_process(id));
         let (vessel, air) = (&mut self.vessels[vessel.index()], self.environment);
         let drive = &mut self.drives[id];
         let enabled = drive.owner.is_none_or(|owner| self.modules[owner.index()].enabled);
         let [idle, full] = drive.throttle;
-        let response = idle + (full - idle) * vessel.throttle;
-        let at_rest =
-            !(drive.running && enabled && vessel.in_flight && drive.level * response > 0.0);
+        let goal = idle + (full - idle) * vessel.throttle;
+        let is_on = drive.running && enabled && vessel.in_flight;
+        let response =
+            if is_on { drive.respond(goal, step_is_due) } else { *drive.response.insert(0.0) };
+        if is_on && response != goal && !std::mem::replace(&mut drive.spooling, true) {
+            self.spooling.push(id);
+        }
+        let at_rest = drive.level * response == 0.0;
         let state = (at_rest, !at_rest && drive.breath(&air) == 0.0);
         if (drive.at_rest, drive.choked) != state {
             (drive.at_rest, drive.choked) = state;
             vessel.reported_plan = 0;
         }
-        let (level, thrust) = drive.output(if at_rest { 0.0 } else { response }, &air);
+        let (level, thrust) = drive.output(response, &air);
         self.flow.drive(id, level, thrust).expect("both are held in range");
     }
 
@@ -216,9 +252,24 @@ impl World {
 
     /// Runs every process up to the next event, or for `limit` seconds. Returns the time taken.
     pub(crate) fn advance(&mut self, limit: f64) -> f64 {
+        let rounding = 1e-9 + self.time * 4.0 * f64::EPSILON;
+        let to_lag_step = match self.spooling.is_empty() {
+            true => f64::INFINITY,
+            false => {
+                (((self.time + 2.0 * rounding) / LAG_STEP).floor() + 1.0) * LAG_STEP - self.time
+            }
+        };
+        let limit = if to_lag_step < limit - rounding { to_lag_step } else { limit };
         let step =
             self.flying.iter().map(|&vessel| self.flow.next_event(vessel)).fold(limit, f64::min);
         self.flying.iter().for_each(|&vessel| self.flow.advance(vessel, step));
+        if step >= to_lag_step - 2.0 * rounding {
+            for id in std::mem::take(&mut self.spooling) {
+                let Some(drive) = self.drives.get_mut(id) else { continue };
+                drive.spooling = false;
+                self.drive_at(id, true);
+            }
+        }
         step
     }
 }
