@@ -60,7 +60,9 @@ fn supervision() -> &'static Supervision {
 }
 
 fn hosted(folder: &Folder, module: &str, supervision: Option<&'static Supervision>) -> Work {
-    let tank = |name, amount| format!("RESOURCE {{ name = {name}\n amount = {amount}\n maxAmount = 1e6 }}");
+    let tank = |name, amount| {
+        format!("RESOURCE {{ name = {name}\n amount = {amount}\n maxAmount = 1e6 }}")
+    };
     let (fuel, charge) = (tank("LiquidFuel", 5e5), tank("ElectricCharge", 0.0));
     let config = format!("PART {{ name = p\n {fuel}\n {charge}\n MODULE {{ name = {module} }} }}");
     folder.write("mods/bench/part.cfg", config);
@@ -118,7 +120,9 @@ fn solver_of(module: &str) -> Work {
 fn main() {
     let folder = Folder::new("");
     compile::add_rust(&folder, "bench", &[("lib.rs", include_str!("../native/fixtures/bench.rs"))]);
-    println!("A tick, in ns   solver      Lua     Rust   Rust's share, solver aside   Lua unsupervised");
+    println!(
+        "A tick, in ns   solver      Lua     Rust   Rust's share, solver aside   Lua unsupervised"
+    );
     for (name, body) in CASES {
         let class = format!(
             "local M = part_module {{ fields = {{ rate = 0.05, lost = 0, cooling = true }} }}
@@ -138,7 +142,8 @@ fn main() {
         for place in (0..4).cycle().take(4 * 100) {
             let start = Instant::now();
             rivals[place]();
-            best[place] = best[place].min(start.elapsed().as_nanos() as f64 / (TICKS * MODULES) as f64);
+            best[place] =
+                best[place].min(start.elapsed().as_nanos() as f64 / (TICKS * MODULES) as f64);
         }
         let [solver, lua, rust, bare] = best;
         let share = 100.0 * (rust - solver) / (lua - solver);

@@ -35,7 +35,8 @@ fn build(folder: &Folder, words: &str) -> Output {
 }
 
 fn answer(folder: &Folder) -> serde_json::Value {
-    module(&folder.run("run v.toml --json").clean().json(), "a", "Answer")["fields"]["value"].clone()
+    module(&folder.run("run v.toml --json").clean().json(), "a", "Answer")["fields"]["value"]
+        .clone()
 }
 
 #[test]
@@ -62,7 +63,9 @@ fn no_native_builds_nothing() {
 fn what_keeps_a_crate_from_being_built_is_named() {
     let folder = unbuilt("plain");
     build(&folder, "--mod plane").exits(1).says(&["did you mean `plain`?"]);
-    Output::of(build_command(&folder, "").env("PATH", "")).exits(1).says(&["`cargo` does not start"]);
+    Output::of(build_command(&folder, "").env("PATH", ""))
+        .exits(1)
+        .says(&["`cargo` does not start"]);
     folder.write("mods/plain/native/Cargo.toml", "package.name = 'plain'\n[workspace]");
     folder.write("mods/plain/native/src/lib.rs", "");
     build(&folder, "").exits(1).says(&["crate-type = [\"cdylib\"]"]);
@@ -76,5 +79,8 @@ fn a_build_on_another_thread_returns_the_compilers_errors() {
     let sources = Sources { folders: vec![folder.path("mods")], ..Sources::default() };
     let [found] = NativeCrate::find_all(&sources, &mut Vec::new()).try_into().unwrap();
     let error = std::thread::spawn(move || found.build_quietly()).join().unwrap().unwrap_err();
-    assert!(["mismatched types", "lib.rs:2"].iter().all(|it| error.message.contains(it)), "{error}");
+    assert!(
+        ["mismatched types", "lib.rs:2"].iter().all(|it| error.message.contains(it)),
+        "{error}"
+    );
 }

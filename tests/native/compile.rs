@@ -61,7 +61,9 @@ pub fn add_c_with_header(folder: &Folder, name: &str, source: &str, flags: &str,
     folder.write(&plugin_path(name), "");
     let mut cc = Command::new("cc");
     cc.current_dir(folder.path(&format!("mods/{name}"))).arg("-I").arg(repository(headers));
-    cc.args("-std=c11 -Wall -Wextra -Wpedantic -Werror -Wno-unused-parameter -shared -fPIC".split(' '));
+    cc.args(
+        "-std=c11 -Wall -Wextra -Wpedantic -Werror -Wno-unused-parameter -shared -fPIC".split(' '),
+    );
     cc.args(flags.split_whitespace()).arg("-o").arg(folder.path(&plugin_path(name)));
     Output::of(cc.arg(format!("{name}.c"))).exits(0);
 }

@@ -47,7 +47,9 @@ fn the_plan_reaches_every_hook_and_its_end() {
 
 #[test]
 fn rust_does_as_lua_does() {
-    assert_as_in_lua(|folder| add_rust(folder, "probe", &[("lib.rs", include_str!("fixtures/probe.rs"))]));
+    assert_as_in_lua(|folder| {
+        add_rust(folder, "probe", &[("lib.rs", include_str!("fixtures/probe.rs"))])
+    });
 }
 
 #[test]
@@ -64,8 +66,10 @@ fn a_plugin_built_from_the_frozen_header_does_too() {
 fn every_constant_and_operation_of_the_frozen_header_is_still_there() {
     let read = |folder| std::fs::read_to_string(repository(folder).join("crossfeed.h")).unwrap();
     let (frozen, current) = (read(FROZEN), read("sdk/include"));
-    let is_constant = |line: &&str| line.starts_with("#define CF_KIND") || line.starts_with("#define CF_HANDLE");
-    let operations = frozen.split("cf_perform(&known, ").skip(1).filter_map(|rest| rest.split(' ').next());
+    let is_constant =
+        |line: &&str| line.starts_with("#define CF_KIND") || line.starts_with("#define CF_HANDLE");
+    let operations =
+        frozen.split("cf_perform(&known, ").skip(1).filter_map(|rest| rest.split(' ').next());
     let promised: Vec<&str> = frozen.lines().filter(is_constant).chain(operations).collect();
     assert!(promised.len() > 100);
     for promise in promised {

@@ -15,7 +15,8 @@ fn copy(folder: &Folder, from: &str, to: &str, files: &[&str]) {
 }
 
 fn unbuilt_reactor() -> Folder {
-    let folder = Folder::new("--- v.toml\npart = [{ id = 'reactor', name = 'reactor200', stage = 0 }]");
+    let folder =
+        Folder::new("--- v.toml\npart = [{ id = 'reactor', name = 'reactor200', stage = 0 }]");
     copy(&folder, "mods/reactor", "mods/reactor", &["mod.toml", "reactor.cfg", "vessels/tug.toml"]);
     folder
 }
@@ -49,7 +50,8 @@ fn the_reactor_settles_where_the_textbook_says() {
     folder.write("mods/even/even.cfg", even);
     for warp in ["1e4", "1e7"] {
         let fields = fields(&folder, &format!("v.toml --for 20d --warp {warp}"));
-        let (radiator, output) = (fields["radiator_temperature"].as_f64().unwrap(), &fields["output"]);
+        let (radiator, output) =
+            (fields["radiator_temperature"].as_f64().unwrap(), &fields["output"]);
         let radiated = 0.85 * 5.670_374_419e-11 * 20.0 * (radiator.powi(4) - 250f64.powi(4));
         assert_near(output, 200.0 - radiated, 1e-6);
         // The axis of an evenly heated cylinder is P / 4πkL above its surface.
@@ -93,7 +95,9 @@ fn the_c_example_builds_with_make_and_stores_charge() {
     let files = ["Makefile", "flywheel.c", "flywheel.cfg", "mod.toml", "vessels/buoy.toml"];
     copy(&folder, "examples/c-plugin", ".", &files);
     let mut make = Command::new("make");
-    make.current_dir(folder.path("")).env("SDK", repository("sdk/include")).env("CFLAGS", "-Werror");
+    make.current_dir(folder.path(""))
+        .env("SDK", repository("sdk/include"))
+        .env("CFLAGS", "-Werror");
     Output::of(&mut make).exits(0);
     let report = folder.run("run vessels/buoy.toml --for 60 --json").clean().json();
     let decay = 2f64.ln() / 3600.0;

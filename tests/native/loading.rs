@@ -74,7 +74,8 @@ fn a_library_that_needs_a_missing_one_is_refused() {
 #[test]
 fn a_library_without_the_entry_never_runs() {
     let folder = in_c("", "");
-    let source = "#include <stdlib.h>\n__attribute__((constructor)) static void run(void) { abort(); }";
+    let source =
+        "#include <stdlib.h>\n__attribute__((constructor)) static void run(void) { abort(); }";
     add_c(&folder, "helper", source, "");
     folder.run(FLY).exits(0).says(&["is not loaded: it is not a Crossfeed plugin"]);
 
@@ -95,7 +96,8 @@ fn no_native_loads_nothing() {
 
 #[test]
 fn a_name_defined_twice_is_an_error_that_names_both_files() {
-    for lua in ["mods/wild/modules/Wild.lua", "mods/a/modules/Wild.lua", "mods/z/modules/Wild.lua"] {
+    for lua in ["mods/wild/modules/Wild.lua", "mods/a/modules/Wild.lua", "mods/z/modules/Wild.lua"]
+    {
         let folder = in_c("", "");
         folder.write(lua, "return part_module { fields = { deed = '' } }");
         assert_finished(folder.run(FLY).says(&["defined twice", lua, &plugin_path("wild")]));
@@ -131,7 +133,8 @@ fn a_module_that_is_badly_declared_cannot_load() {
 fn a_thousand_loads_leave_the_host_alive_and_each_runs_the_code_that_is_there_now() {
     let folder = in_rust("", "");
     add_c(&folder, "spare", WILD_C, "");
-    let [rust, c] = ["wild", "spare"].map(|it| std::fs::read(folder.path(&plugin_path(it))).unwrap());
+    let [rust, c] =
+        ["wild", "spare"].map(|it| std::fs::read(folder.path(&plugin_path(it))).unwrap());
     std::fs::remove_dir_all(folder.path("mods/spare")).unwrap();
     // The other mods would only slow this down.
     folder.add("--- mods/stock/mod.toml\n--- mods/starter/mod.toml");

@@ -26,7 +26,12 @@ impl Running {
         command.env("TMPDIR", folder.path("tmp")).process_group(0);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut stderr = BufReader::new(child.stderr.take().unwrap());
-        stderr.by_ref().lines().find(|line| line.as_ref().unwrap().contains("own line")).unwrap().unwrap();
+        stderr
+            .by_ref()
+            .lines()
+            .find(|line| line.as_ref().unwrap().contains("own line"))
+            .unwrap()
+            .unwrap();
         Running { child, stderr, folder }
     }
 
@@ -102,7 +107,8 @@ fn no_plugin_is_blamed_while_the_process_is_paused() {
 fn a_crash_outside_any_call_blames_no_module() {
     // The report is more than a pipe takes, so the host is waiting to write when the thread crashes.
     let folder = in_rust("later", "on_destroy");
-    let parts = (0..2000).map(|id| format!("{{ id = '{id}', name = 'girder', parent = 'a', attach = 'surface' }},"));
+    let parts = (0..2000)
+        .map(|id| format!("{{ id = '{id}', name = 'girder', parent = 'a', attach = 'surface' }},"));
     let parts = format!("}},\n{}\n]", parts.collect::<String>());
     folder.write("v.toml", folder.read("v.toml").replace("},\n]", &parts));
     let output = Running::start(folder, FLY).finish().exits(1);

@@ -33,8 +33,15 @@ impl Node {
     }
 
     /// The node's type, such as `PART`.
+    #[inline]
     pub fn kind(&self) -> &str {
         self.made.as_deref().unwrap_or_else(|| self.place.text(&self.source))
+    }
+
+    /// As `self.kind() == kind`, but most types are told apart by length, without reading the file.
+    #[inline]
+    pub fn is(&self, kind: &str) -> bool {
+        (self.made.is_some() || self.place.range().len() == kind.len()) && self.kind() == kind
     }
 
     pub fn set_kind(&mut self, kind: &str) {
@@ -81,11 +88,11 @@ impl Node {
 
     /// The first child of this type.
     pub fn child(&self, kind: &str) -> Option<&Arc<Node>> {
-        self.children.iter().find(|child| child.kind() == kind)
+        self.children.iter().find(|child| child.is(kind))
     }
 
     pub fn children_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Arc<Node>> {
-        self.children.iter().filter(move |child| child.kind() == kind)
+        self.children.iter().filter(move |child| child.is(kind))
     }
 
     /// The first line with this key, which must be there and hold something.

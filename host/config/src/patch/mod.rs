@@ -10,6 +10,7 @@ mod explain;
 mod index;
 mod install;
 mod limits;
+mod lint;
 mod needs;
 mod number;
 mod passes;

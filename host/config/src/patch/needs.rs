@@ -34,6 +34,11 @@ impl<'a> Installed<'a> {
         self.present.contains(&name) || self.declared.contains(&name)
     }
 
+    /// Whether it counts as installed without any `:FOR`.
+    pub fn is_present(&self, name: &str) -> bool {
+        self.present.contains(&name.to_lowercase())
+    }
+
     /// The first of the expression's conditions that does not hold.
     pub fn first_unmet<'b>(&self, expression: &'b str) -> Option<&'b str> {
         let holds = |name: &str| match name.strip_prefix('!') {

@@ -154,6 +154,19 @@ impl Store {
         family.named(pattern).filter(is_there).filter(still_matches).min_by_key(rank)
     }
 
+    pub fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.families.keys().map(|kind| &**kind)
+    }
+
+    /// The nodes of a type, deleted ones too.
+    pub fn members(&self, kind: &str) -> &[Id] {
+        self.families.get(kind).map_or(&[], |family| &family.members)
+    }
+
+    pub fn ever_had(&self, kind: &str, name: &str) -> bool {
+        self.families.get(kind).is_some_and(|family| family.by_name.contains_key(name))
+    }
+
     /// Each name that a node of this type has or once had, with those nodes.
     pub fn names(&self, kind: &str) -> impl Iterator<Item = (&str, &[Id])> {
         let names = self.families.get(kind).into_iter().flat_map(|family| &family.by_name);

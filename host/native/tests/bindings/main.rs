@@ -34,7 +34,9 @@ fn the_c_header_is_fresh() {
 
 /// The operations on a kind of handle that a module may use.
 fn operations(kind: HandleKind) -> impl Iterator<Item = &'static Operation> {
-    ops::all().iter().filter(move |op| op.subject == kind && !matches!(op.phase, Phase::Script | Phase::Editor))
+    ops::all()
+        .iter()
+        .filter(move |op| op.subject == kind && !matches!(op.phase, Phase::Script | Phase::Editor))
 }
 
 fn function_name(op: &Operation) -> String {

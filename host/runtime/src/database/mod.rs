@@ -118,9 +118,14 @@ impl Database {
             .map(|config| (&config.node, is_bundled_name(&config.file.owner)))
     }
 
-    /// The files before patching, to trace or lint.
+    /// The files before patching, to trace.
     pub fn install(&self) -> &Install {
         &self.install
+    }
+
+    /// Likely mistakes that do not keep anything from loading.
+    pub fn lint(&self) -> Diagnostics {
+        self.install.lint()
     }
 
     pub fn patched(&self) -> &Patched {

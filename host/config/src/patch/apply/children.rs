@@ -20,6 +20,9 @@ impl Editor {
             Some(selector) => self.select(selector)?,
             None => vec![],
         };
+        if let Some((misses, parent)) = self.misses.as_mut().zip(self.frames.last()) {
+            misses.note_child(child, parent, !matches.is_empty());
+        }
         match &child.action {
             ChildAction::Insert { type_length, position } => {
                 let mut empty = child.node.emptied();

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 pub use errors::{Errors, Failure, Reach};
 
 use super::limits::{Budget, check_depth};
+use super::lint::Misses;
 use super::regex::Regexes;
 use super::store::{Id, Store};
 use super::syntax::{Body, LineAction};
@@ -24,6 +25,8 @@ pub struct Editor {
     pub watched: FxHashSet<Id>,
     /// The database nodes that assignments have written to, with the change if they are watched.
     pub writes: Vec<(Id, Option<Change>)>,
+    /// Kept only for the lints.
+    pub misses: Option<Misses>,
     regexes: Regexes,
     target: Id,
     /// Working copies of the node being edited and its ancestors, the top-level node first.
@@ -48,6 +51,7 @@ impl Editor {
             errors: Errors::default(),
             watched: FxHashSet::default(),
             writes: vec![],
+            misses: None,
             regexes: Regexes::default(),
             target: 0,
             frames: vec![],

@@ -72,9 +72,10 @@ impl Editor {
             Root::Body(body) => body_at(body, &place.below).lines.borrow()[at].entry.clone(),
             _ => self.node_at(&place).entries[at].clone(),
         };
-        let value = match (operator, key.element) {
-            (None, None) => Some(given.value().to_owned()),
-            (Some(Operator::Arithmetic(operate)), None) => {
+        let value = match operator {
+            _ if assignment.is_inert() => None,
+            None => Some(given.value().to_owned()),
+            Some(Operator::Arithmetic(operate)) => {
                 let operands = number::parse(old.value()).zip(number::parse(given.value()));
                 operands.map(|(old, given)| number::print(operate(old, given)))
             }

@@ -14,6 +14,9 @@ impl Editor {
         let is_plain_append = matches!(line.action, LineAction::Append) && line.index.is_none();
         self.budget
             .spend(2 + if is_plain_append { 0 } else { self.current().entries.len() / 4 })?;
+        if let Some((misses, node)) = self.misses.as_mut().zip(self.frames.last()) {
+            misses.note_line(line, node);
+        }
         match &line.action {
             LineAction::Append => self.evaluate(line).and_then(|new| self.append(new, line.index)),
             LineAction::Edit | LineAction::Copy => self.edit_values(line),

@@ -128,6 +128,6 @@ impl Test {
 
 #[inline]
 pub(super) fn is_named(node: &Node, kind: &Pattern, name: Option<&Pattern>) -> bool {
-    kind.matches(node.kind())
+    kind.literal().map_or_else(|| kind.matches(node.kind()), |kind| node.is(kind))
         && name.is_none_or(|name| node.value("name").is_some_and(|own| name.matches(own)))
 }

@@ -40,6 +40,12 @@ pub struct Assignment {
     pub entry: Entry,
 }
 
+impl Assignment {
+    pub fn is_inert(&self) -> bool {
+        self.key.element.is_some() || matches!(self.operator, Some(Operator::Regex))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Index {
     At(usize),

@@ -9,7 +9,7 @@ mod pattern;
 mod selector;
 
 pub use body::{Body, Child, ChildAction};
-pub use has::{Has, Subject, Term};
+pub use has::{Has, Subject};
 pub use header::{Action, Header, Pass, Stage, declared_mod};
 pub use line::{Assignment, Index, Line, LineAction, Operator, Piece};
 pub use path::{Key, Path, Step};

@@ -1,0 +1,235 @@
+//! Selectors and keys that match nothing, and are a slip away from something that is there.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::slip::meant;
+use crate::patch::plan::{Patch, Plan};
+use crate::patch::store::Store;
+use crate::patch::syntax::{Child, ChildAction, Has, Line, LineAction, Pattern, Subject};
+use crate::{Diagnostic, Diagnostics, Entry, Node, Span};
+
+/// How the lines of patches have fared, by their places.
+#[derive(Default)]
+pub struct Misses(FxHashMap<(usize, usize), Record>);
+
+#[derive(Default)]
+struct Record {
+    has_matched: bool,
+    slip: Option<Slip>,
+}
+
+struct Slip {
+    word: Word,
+    written: String,
+    meant: String,
+    span: Span,
+    /// Whether the line makes what it does not find.
+    creates: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Word {
+    Type,
+    Name,
+    Key,
+}
+
+impl Misses {
+    /// Notes a line that is about to run against a node.
+    pub fn note_line(&mut self, line: &Line, node: &Node) {
+        let creates = match line.action {
+            LineAction::Edit | LineAction::Copy | LineAction::Delete => false,
+            LineAction::Replace | LineAction::Create => true,
+            _ => return,
+        };
+        let key = line.entry.key();
+        let slip = || Some((Word::Key, key, meant(key, node.entries.iter().map(Entry::key))?));
+        self.note(
+            line.entry.span(),
+            line.has_wildcards() || node.entry(key).is_some(),
+            creates,
+            slip,
+        );
+    }
+
+    pub fn note_child(&mut self, child: &Child, parent: &Node, has_matched: bool) {
+        let Some(selector) = child.action.selector() else { return };
+        let creates = matches!(child.action, ChildAction::EditOrCreate(_) | ChildAction::Create(_));
+        let slip = || child_slip(parent, &selector.kind, selector.name.as_ref(), &selector.has);
+        // New nodes often have names like their siblings', as `Methanol` has beside `Ethanol`.
+        let slip = || slip().filter(|&(word, ..)| !creates || word == Word::Type);
+        self.note(child.node.span(), has_matched, creates, slip);
+    }
+
+    fn note<'a>(
+        &mut self,
+        span: Option<Span>,
+        has_matched: bool,
+        creates: bool,
+        slip: impl FnOnce() -> Option<Found<'a>>,
+    ) {
+        let Some(span) = span else { return };
+        let record = self.0.entry(span.identity()).or_default();
+        record.has_matched |= has_matched;
+        if !record.has_matched && record.slip.is_none() {
+            record.slip = slip().map(|found| Slip::new(found, span, creates));
+        }
+    }
+}
+
+/// What is written, and what was probably meant.
+type Found<'a> = (Word, &'a str, &'a str);
+
+fn child_slip<'a>(
+    parent: &'a Node,
+    kind: &'a Pattern,
+    name: Option<&'a Pattern>,
+    has: &'a Has,
+) -> Option<Found<'a>> {
+    let of_kind = || parent.children.iter().filter(|child| kind.matches(child.kind()));
+    if of_kind().next().is_none() {
+        let written = kind.literal()?;
+        return Some((
+            Word::Type,
+            written,
+            meant(written, parent.children.iter().map(|child| child.kind()))?,
+        ));
+    }
+    let is_named = |child: &Node| {
+        name.is_none_or(|name| child.value("name").is_some_and(|own| name.matches(own)))
+    };
+    if !of_kind().any(|child| is_named(child)) {
+        let written = name?.literal()?;
+        return Some((
+            Word::Name,
+            written,
+            meant(written, of_kind().filter_map(|child| child.value("name")))?,
+        ));
+    }
+    of_kind().filter(|child| is_named(child)).find_map(|child| has_slip(child, has))
+}
+
+fn has_slip<'a>(node: &'a Node, has: &'a Has) -> Option<Found<'a>> {
+    let term = has.first_unmet(node).filter(|term| !term.negated)?;
+    match &term.subject {
+        Subject::Child { kind, name } => child_slip(node, kind, name.as_ref(), &term.nested),
+        Subject::Value { key, .. } if node.entry(key).is_none() => {
+            Some((Word::Key, key, meant(key, node.entries.iter().map(Entry::key))?))
+        }
+        Subject::Value { key, .. } => {
+            let written =
+                term.literal_argument().filter(|text| text.starts_with(char::is_alphabetic))?;
+            Some((Word::Name, written, meant(written, node.entries_of(key).map(Entry::value))?))
+        }
+        Subject::Unknown => None,
+    }
+}
+
+impl Slip {
+    fn new((word, written, meant): Found, span: Span, creates: bool) -> Slip {
+        Slip { word, written: written.into(), meant: meant.into(), span, creates }
+    }
+
+    fn warning(self) -> Diagnostic {
+        let Slip { written, meant, .. } = &self;
+        let message = match (self.word, self.creates) {
+            (Word::Key, false) => {
+                format!("there is no key `{written}` here, so this has no effect")
+            }
+            (Word::Key, true) => format!("this adds the key `{written}` beside a similar one"),
+            (_, true) => format!("this adds a node `{written}` beside a similar one"),
+            (Word::Type, false) => {
+                format!("no node is of the type `{written}`, so this matches nothing")
+            }
+            (Word::Name, false) => {
+                format!("nothing here is named `{written}`, so this matches nothing")
+            }
+        };
+        Diagnostic::warning(message).hint(format!("did you mean `{meant}`?")).at(self.span)
+    }
+}
+
+/// `store` is the database after all patches, of which `unmatched` had no target.
+pub fn lint(plan: &Plan, store: &Store, unmatched: &[&Patch], misses: Misses) -> Diagnostics {
+    let records = misses.0.into_values().filter(|record| !record.has_matched);
+    let mut slips: Vec<Slip> = records.filter_map(|record| record.slip).collect();
+    let mut names = Names { store, verdicts: FxHashMap::default() };
+    for patch in &plan.patches {
+        slips.extend(
+            names
+                .slips(patch)
+                .into_iter()
+                .filter_map(|found| Some(Slip::new(found, patch.node.span()?, false))),
+        );
+    }
+    for patch in unmatched {
+        slips.extend(
+            header_slip(patch, store)
+                .zip(patch.node.span())
+                .map(|(found, span)| Slip::new(found, span, false)),
+        );
+    }
+    let real = real_words(plan, &slips);
+    slips.retain(|slip| !real.contains(&(slip.word, slip.written.as_str())));
+    slips.sort_by(|a, b| {
+        (a.span.file(), a.span.range.start).cmp(&(b.span.file(), b.span.range.start))
+    });
+    slips.into_iter().map(Slip::warning).collect()
+}
+
+/// Judges the names in headers, each once.
+struct Names<'a> {
+    store: &'a Store,
+    verdicts: FxHashMap<(&'a str, &'a str), Option<&'a str>>,
+}
+
+impl<'a> Names<'a> {
+    fn slips(&mut self, patch: &'a Patch) -> Vec<Found<'a>> {
+        let (store, kind) = (self.store, patch.header.kind);
+        let slip = |name: &'a str| {
+            let judge = || match store.ever_had(kind, name) {
+                true => None,
+                false => meant(name, store.names(kind).map(|(name, _)| name)),
+            };
+            Some((Word::Name, name, (*self.verdicts.entry((kind, name)).or_insert_with(judge))?))
+        };
+        patch.header.names.iter().filter_map(Pattern::literal).filter_map(slip).collect()
+    }
+}
+
+/// A slip in the type or the `:HAS` of a header that matched nothing.
+fn header_slip<'a>(patch: &'a Patch, store: &'a Store) -> Option<Found<'a>> {
+    let header = &patch.header;
+    if store.members(header.kind).is_empty() {
+        return Some((Word::Type, header.kind, meant(header.kind, store.kinds())?));
+    }
+    let has = header.has.as_ref()?;
+    let nodes = store.members(header.kind).iter().map(|&id| store.node(id));
+    nodes.filter(|node| header.matches_name(node)).find_map(|node| has_slip(node, has))
+}
+
+/// The suspects that some other line of the install defines, even in a patch that never runs.
+fn real_words<'a>(plan: &'a Plan, slips: &[Slip]) -> FxHashSet<(Word, &'a str)> {
+    let suspects: FxHashSet<&str> = slips.iter().map(|slip| &*slip.written).collect();
+    let accused: FxHashSet<_> =
+        slips.iter().map(|slip| (slip.span.file(), slip.span.line())).collect();
+    let mut real = FxHashSet::default();
+    let mut add = |word, text: &'a str, span: &dyn Fn() -> Option<Span>| {
+        if suspects.contains(text)
+            && span().is_none_or(|span| !accused.contains(&(span.file(), span.line())))
+        {
+            real.insert((word, text));
+        }
+    };
+    let bare = |text: &'a str| text.split(':').next().unwrap_or(text);
+    for file in &plan.install.files {
+        file.root.walk(&mut |node| {
+            add(Word::Type, bare(node.kind()), &|| node.span());
+            for entry in &node.entries {
+                add(Word::Key, bare(entry.key().trim_start_matches(['%', '&'])), &|| entry.span());
+                add(Word::Name, entry.value(), &|| entry.span());
+            }
+        });
+    }
+    real
+}
