@@ -21,3 +21,4 @@ exclude_files = { "**/target" }
 
 files["host/lua/src/prelude"].std = "lua54"
 files["examples/plans"].std = "+plan"
+files["tests/stock"].std = "+plan"

@@ -86,7 +86,7 @@ fn the_stock_modules_give_the_same_totals_however_the_time_is_divided() {
     let days = "for i = 1, 6 do world.sunlight = i % 2 wait(100) end";
     let flown = |between: &str, options: &str| {
         plan(&folder, &format!("ship.throttle = 0.3 ship:stage() {between} {days}"));
-        totals(&folder, &format!("--script plan.lua --pressure 0.5 {options}"))
+        totals(&folder, &format!("--script plan.lua --pressure 0.5 --for 620 {options}"))
     };
     let first = flown("", "");
     assert!(

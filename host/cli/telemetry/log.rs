@@ -99,9 +99,9 @@ impl Log {
             let interval = self.interval(time);
             let passed = ((time.max(self.next_sample) - self.start) / interval + 1e-6).floor();
             (self.next_sample, self.changes) = (self.start + (passed + 1.0) * interval, 0);
-        } else if changed && self.changes < MAX_CHANGES {
+        } else if changed && (self.changes < MAX_CHANGES || time == self.last_time) {
             self.changes += 1;
-        } else if moments == self.moments_seen && time != self.last_time {
+        } else if moments == self.moments_seen {
             return;
         }
         self.record(host);
