@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use crossfeed_config::patch::{Difference, Patched};
 use crossfeed_runtime::database::Database;
 
-use crate::args::ModArgs;
+use crate::args::{ModArgs, WRONG_USAGE};
 use crate::console::printable;
 use crate::units::count;
 
@@ -33,7 +33,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let without = args.diff.as_deref().map(|name| database.patched_without(name)).transpose();
     let without = without.map_err(|error| {
         console.show([error]);
-        ExitCode::from(2)
+        ExitCode::from(WRONG_USAGE)
     })?;
     console.show(diagnostics);
     let patched = database.patched();

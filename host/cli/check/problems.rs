@@ -72,25 +72,29 @@ pub fn show(
 ) -> bool {
     let (errors, mut warnings): (Vec<&Problem>, Vec<&Problem>) =
         problems.iter().partition(|problem| problem.is_error());
-    let is_many = |problems: &[&Problem]| !in_full && problems.len() > FEW;
-    let is_abridged = is_many(&errors) || is_many(&warnings);
-    if is_many(&warnings) {
+    let [many_errors, many_warnings] = [&errors, &warnings].map(|all| !in_full && all.len() > FEW);
+    if many_warnings {
         // The summary names these.
         let spans = inert.iter().filter_map(|module| module.span.as_ref());
         let places: BTreeSet<_> =
             spans.map(|span| (Some(span.file()), Some(span.line()))).collect();
         warnings.retain(|warning| !places.contains(&(warning.file.as_deref(), warning.line)));
-        let lines = examples(&warnings).into_iter().map(|warning| format!("warning: {warning}\n"));
-        _ = writeln!(std::io::stderr(), "{}", printable(&lines.collect::<String>()));
+    }
+    let [errors, warnings] =
+        [(errors, many_errors), (warnings, many_warnings)].map(|(all, many)| match many {
+            true => examples(&all),
+            false => all.iter().map(|problem| problem.diagnostic.clone()).collect(),
+        });
+    if many_warnings && warnings.len() > FEW {
+        let lines: String =
+            warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
+        _ = writeln!(std::io::stderr(), "{}", printable(&lines));
     } else {
-        console.show(warnings.iter().map(|warning| warning.diagnostic.clone()));
+        console.show(warnings);
     }
     // Errors come last, so that they are what stays on the screen.
-    match is_many(&errors) {
-        true => console.show(examples(&errors)),
-        false => console.show(errors.iter().map(|error| error.diagnostic.clone())),
-    }
-    is_abridged
+    console.show(errors);
+    many_errors || many_warnings
 }
 
 fn examples(problems: &[&Problem]) -> Vec<Diagnostic> {

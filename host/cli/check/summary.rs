@@ -12,7 +12,7 @@ use crate::table::write_whole_table;
 use crate::units::count;
 
 /// How many of a mod's inert modules are named.
-const INERT_NAMES: usize = 8;
+const INERT_NAMES: usize = 20;
 
 #[derive(Serialize)]
 pub struct Summary {

@@ -148,8 +148,11 @@ fn hint_for(message: &str) -> Option<&'static str> {
     }
     let (scope, name) =
         message.split_once(" a nil value (")?.1.strip_suffix("')")?.split_once(" '")?;
-    let hint = NIL_HINTS.iter().find(|(names, _)| names.contains(&name))?.1;
-    (scope == "global" || name == "self").then_some(hint)
+    hint_for_nil(name).filter(|_| scope == "global" || name == "self")
+}
+
+pub(crate) fn hint_for_nil(global: &str) -> Option<&'static str> {
+    NIL_HINTS.iter().find(|(names, _)| names.contains(&global)).map(|row| row.1)
 }
 
 pub(crate) fn out_of_memory() -> Diagnostic {

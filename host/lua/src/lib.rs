@@ -1,9 +1,11 @@
 //! The Lua back end and its sandbox. Each mod runs in a state of its own.
 
 mod births;
+mod bytecode;
 mod class;
 mod convert;
 mod errors;
+pub mod lint;
 mod raw;
 mod script;
 mod vm;

@@ -5,6 +5,7 @@ pub mod database;
 mod discover;
 mod files;
 mod library;
+mod lint;
 mod manifest;
 mod order;
 mod reload;

@@ -8,6 +8,7 @@ mod backend;
 mod blueprint;
 mod catalog;
 mod host;
+mod inspection;
 mod names;
 pub mod ops;
 mod pilot;

@@ -8,6 +8,9 @@ use crate::patch::store::Store;
 use crate::patch::syntax::{Child, ChildAction, Has, Line, LineAction, Pattern, Subject};
 use crate::{Diagnostic, Diagnostics, Entry, Node, Span};
 
+/// A file that selects so many unheard-of names, and few others, is for a mod that is not installed.
+const MIN_FOREIGN_NAMES: usize = 5;
+
 /// How the lines of patches have fared, by their places.
 #[derive(Default)]
 pub struct Misses(FxHashMap<(usize, usize), Record>);
@@ -153,15 +156,7 @@ impl Slip {
 pub fn lint(plan: &Plan, store: &Store, unmatched: &[&Patch], misses: Misses) -> Diagnostics {
     let records = misses.0.into_values().filter(|record| !record.has_matched);
     let mut slips: Vec<Slip> = records.filter_map(|record| record.slip).collect();
-    let mut names = Names { store, verdicts: FxHashMap::default() };
-    for patch in &plan.patches {
-        slips.extend(
-            names
-                .slips(patch)
-                .into_iter()
-                .filter_map(|found| Some(Slip::new(found, patch.node.span()?, false))),
-        );
-    }
+    slips.extend(name_slips(plan, store));
     for patch in unmatched {
         slips.extend(
             header_slip(patch, store)
@@ -177,24 +172,45 @@ pub fn lint(plan: &Plan, store: &Store, unmatched: &[&Patch], misses: Misses) ->
     slips.into_iter().map(Slip::warning).collect()
 }
 
-/// Judges the names in headers, each once.
-struct Names<'a> {
-    store: &'a Store,
-    verdicts: FxHashMap<(&'a str, &'a str), Option<&'a str>>,
+/// What a name in a header turns out to be.
+#[derive(Clone, Copy)]
+enum Verdict<'a> {
+    Found,
+    SlipFor(&'a str),
+    Foreign,
 }
 
-impl<'a> Names<'a> {
-    fn slips(&mut self, patch: &'a Patch) -> Vec<Found<'a>> {
-        let (store, kind) = (self.store, patch.header.kind);
-        let slip = |name: &'a str| {
+/// Slips in the names that headers select, outside the files for mods that are not installed.
+fn name_slips(plan: &Plan, store: &Store) -> Vec<Slip> {
+    let mut verdicts = FxHashMap::default();
+    let mut files: FxHashMap<&str, Vec<(&Patch, &str, Verdict)>> = FxHashMap::default();
+    for patch in &plan.patches {
+        let kind = patch.header.kind;
+        for name in patch.header.names.iter().filter_map(Pattern::literal) {
+            let known = || store.names(kind).map(|(name, _)| name);
             let judge = || match store.ever_had(kind, name) {
-                true => None,
-                false => meant(name, store.names(kind).map(|(name, _)| name)),
+                true => Verdict::Found,
+                false => meant(name, known()).map_or(Verdict::Foreign, Verdict::SlipFor),
             };
-            Some((Word::Name, name, (*self.verdicts.entry((kind, name)).or_insert_with(judge))?))
-        };
-        patch.header.names.iter().filter_map(Pattern::literal).filter_map(slip).collect()
+            let verdict = *verdicts.entry((kind, name)).or_insert_with(judge);
+            files.entry(&patch.file.url).or_default().push((patch, name, verdict));
+        }
     }
+    let is_for_another_mod = |names: &Vec<(&Patch, &str, Verdict)>| {
+        let foreign =
+            names.iter().filter(|(.., verdict)| matches!(verdict, Verdict::Foreign)).count();
+        foreign >= MIN_FOREIGN_NAMES && foreign > 3 * (names.len() - foreign)
+    };
+    let slip = |(patch, name, verdict): (&Patch, &str, Verdict)| {
+        let Verdict::SlipFor(meant) = verdict else { return None };
+        Some(Slip::new((Word::Name, name, meant), patch.node.span()?, false))
+    };
+    files
+        .into_values()
+        .filter(|names| !is_for_another_mod(names))
+        .flatten()
+        .filter_map(slip)
+        .collect()
 }
 
 /// A slip in the type or the `:HAS` of a header that matched nothing.
