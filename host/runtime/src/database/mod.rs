@@ -72,6 +72,17 @@ impl Database {
         diagnostics: &mut Diagnostics,
     ) -> Database {
         let found = discover(&sources.folders(), sources.starter, diagnostics);
+        Database::of(found, sources, earlier, changed, diagnostics)
+    }
+
+    /// `found` is in the order that configs load. What `earlier` has read is not read again.
+    pub(crate) fn of(
+        found: Vec<Mod>,
+        sources: &Sources,
+        earlier: Option<&Database>,
+        changed: &[PathBuf],
+        diagnostics: &mut Diagnostics,
+    ) -> Database {
         let mut order = load_order(&found, diagnostics);
         let homes = found.iter().map(|each| (each.name.clone(), each.folders.clone())).collect();
         let found: Vec<Rc<Mod>> = found.into_iter().map(Rc::new).collect();
