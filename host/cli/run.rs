@@ -1,17 +1,17 @@
 //! `crossfeed run`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crossfeed_runtime::{Session, Starter, Watcher, check_save_path, save};
+use crossfeed_runtime::{Live, Session, Snapshots, Starter, Watcher, check_save_path, save};
 use crossfeed_sim::{Flight, Report, Tracer};
 
 use crate::args::{ModArgs, non_negative, seconds, warp};
 use crate::console;
 use crate::progress::Progress;
 use crate::summary::Summary;
-use crate::telemetry;
-use crate::watch::{Ending, Snapshots, Watch};
+use crate::watch::{self, Ending};
+use crate::{supervisor, telemetry};
 
 /// Fly a vessel, and report what happened
 #[derive(clap::Args)]
@@ -92,13 +92,16 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     if args.vessel.is_none() {
         options.sources.starter = Starter::Always;
     }
-    let snapshots = args.watch.then(Snapshots::new);
+    let snapshots = args.watch.then(|| Snapshots::new(supervisor::resume_from()));
     let mut session = Session::load(options);
     let host = &session.host.clone();
-    let flight = match snapshots.as_ref().and_then(Snapshots::inherited) {
-        Some((snapshot, time_left)) => go_on(&session, args, &snapshot, time_left),
-        None => prepare(&session, args),
-    };
+    let resumed = snapshots.as_ref().and_then(|snapshots| snapshots.go_on(&session));
+    if resumed.is_some() && args.script.is_some() {
+        log::warn!(
+            "the run goes on from its last snapshot, but a script cannot; relaunch to fly it again"
+        );
+    }
+    let flight = resumed.or_else(|| prepare(&session, args));
     let watcher = args.watch.then(|| Watcher::new(&mut session)).transpose();
     let watcher = watcher.map_err(|error| host.diagnose([error]));
     console.show(host.take_diagnostics());
@@ -108,13 +111,9 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     if let Some((watcher, snapshots)) = watcher.zip(snapshots) {
         // A watched run has no use for the bar, only for the clean stop.
         progress.finish(host);
-        let watch = Watch {
-            watcher,
-            snapshots,
-            warp: args.warp,
-            relaunch: &|session| prepare(session, args),
-        };
-        if watch.fly(&mut session, flight, &mut console) == Ending::HandedOver {
+        let (live, relaunch) =
+            (Live::new(flight, watcher, snapshots), |it: &Session| prepare(it, args));
+        if watch::fly(live, &mut session, &mut console, relaunch) == Ending::HandedOver {
             return Ok(console.exit_code());
         }
     } else {
@@ -162,15 +161,4 @@ fn prepare(session: &Session, args: &Args) -> Option<Flight> {
         auto_pilot,
         script,
     ))
-}
-
-/// Takes a watched run up where the process before this one left it.
-fn go_on(session: &Session, args: &Args, snapshot: &Path, time_left: f64) -> Option<Flight> {
-    session.open(snapshot).then_some(())?;
-    if args.script.is_some() {
-        log::warn!(
-            "the run goes on from its last snapshot, but a script cannot; relaunch to fly it again"
-        );
-    }
-    Some(Flight::new(Some(time_left), args.warp, session.host.world().saved_pilot()?, None))
 }

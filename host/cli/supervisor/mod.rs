@@ -12,8 +12,7 @@ use std::process::ExitCode;
 
 use crossfeed_runtime::classes::CodeOptions;
 
-#[allow(unused_imports)]
-pub use worker::{ask_for_fresh_worker, is_restart, resume_from};
+pub use worker::{ask_for_fresh_worker, resume_from};
 
 /// Set for a worker, to the folder that it shares with its supervisor.
 const WORKER: &str = "CROSSFEED_WORKER";

@@ -19,7 +19,6 @@ const WAKE_UPS_A_SECOND: u32 = 10;
 struct Worker {
     shared: &'static Shared,
     supervision: Supervision,
-    is_restart: bool,
 }
 
 static THIS: OnceLock<Worker> = OnceLock::new();
@@ -31,20 +30,12 @@ pub(super) fn supervision() -> Option<&'static Supervision> {
 /// Says that a worker in this one's place would go on from a snapshot, and not start over, so that
 /// none of its output is dropped. Returns a folder for the snapshot, which outlives workers and goes
 /// with the command, or `None` if there is no supervisor.
-#[allow(dead_code)]
 pub fn resume_from() -> Option<&'static Path> {
     THIS.get()?.shared.raise(Flag::Resumes);
     Some(&supervision()?.folder)
 }
 
-/// Whether this worker has taken another's place.
-#[allow(dead_code)]
-pub fn is_restart() -> bool {
-    THIS.get().is_some_and(|this| this.is_restart)
-}
-
 /// Has another worker start once this one's command has returned. False if there is no supervisor.
-#[allow(dead_code)]
 pub fn ask_for_fresh_worker() -> bool {
     THIS.get().inspect(|this| this.shared.raise(Flag::WantsSuccessor)).is_some()
 }
@@ -61,7 +52,7 @@ pub(super) fn run(
 
     let written = std::fs::read(folder.join(HISTORY)).ok();
     let history: Option<History> = written.map(|json| serde_json::from_slice(&json)).transpose()?;
-    let (is_restart, history) = (history.is_some(), history.unwrap_or_default());
+    let history = history.unwrap_or_default();
     let outputs = history.replays().then(|| mute(shared)).transpose().map_err(io::Error::other)?;
     let unmute = move || {
         if outputs.is_some_and(|outputs| redirect(outputs.each_ref()).is_ok()) {
@@ -69,7 +60,7 @@ pub(super) fn run(
         }
     };
     let supervision = Supervision::new(&shared.board, folder, history, unmute);
-    THIS.get_or_init(|| Worker { shared, supervision, is_restart });
+    THIS.get_or_init(|| Worker { shared, supervision });
     let ended = work();
     shared.raise(Flag::Finished);
     ended

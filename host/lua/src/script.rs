@@ -1,7 +1,8 @@
-//! A Lua file as a flight plan.
+//! A Lua file as a flight plan, and a line of a prompt as a short one.
 
 use std::rc::Rc;
 
+use crossfeed_config::Source;
 use crossfeed_sim::{Outcome, Pause, Script};
 use mlua::{Function, Value as LuaValue};
 
@@ -10,16 +11,46 @@ use crate::{Code, Vm};
 struct LuaScript {
     chunk: Function,
     resume: Function,
+    /// What its errors begin with.
+    heading: &'static str,
     vm: Rc<Vm>,
 }
 
 impl Vm {
     /// Compiles a flight plan. Give it a state of its own: it adds globals that modules lack.
     pub fn load_script(self: &Rc<Vm>, code: &Code) -> Outcome<Box<dyn Script>> {
-        let (chunk, _) = self.compile(code)?;
-        let resume =
-            self.call(&self.outcome(self.prelude.get("make_script"))?, (&*code.owner, &chunk))?;
-        Ok(Box::new(LuaScript { chunk, resume, vm: self.clone() }))
+        self.script(code, self.compile(code)?.0, "make_script", "the script failed: ")
+    }
+
+    /// Compiles what was typed at a prompt: an expression, or else statements.
+    pub fn load_line(self: &Rc<Vm>, code: &Code) -> Outcome<Box<dyn Script>> {
+        let source = Source::new(code.source.name(), format!("return {}", code.source.text()));
+        let expression = self.compile(&Code { owner: code.owner.clone(), source });
+        let (chunk, _) = expression.or_else(|as_expression| {
+            // `1 +` is no statement, but it is the start of an expression.
+            let is_unfinished = as_expression.message.ends_with("<eof>");
+            self.compile(code).map_err(|error| if is_unfinished { as_expression } else { error })
+        })?;
+        // Errors quote the line as it was typed.
+        self.chunks.register(&code.source);
+        self.script(code, chunk, "make_line", "")
+    }
+
+    /// The results of the line that ended last, as text.
+    pub fn line_results(&self) -> String {
+        let text = self.prelude.get::<mlua::LuaString>("line_results");
+        text.map(|text| text.to_string_lossy()).unwrap_or_default()
+    }
+
+    fn script(
+        self: &Rc<Vm>,
+        code: &Code,
+        chunk: Function,
+        maker: &str,
+        heading: &'static str,
+    ) -> Outcome<Box<dyn Script>> {
+        let resume = self.call(&self.outcome(self.prelude.get(maker))?, (&*code.owner, &chunk))?;
+        Ok(Box::new(LuaScript { chunk, resume, heading, vm: self.clone() }))
     }
 }
 
@@ -30,7 +61,7 @@ impl Script for LuaScript {
             LuaValue::Boolean(true) => Ok(Pause::Finished),
             LuaValue::Boolean(false) => {
                 let mut error = self.vm.take_error(&self.chunk);
-                error.message = format!("the script failed: {}", error.message);
+                error.message.insert_str(0, self.heading);
                 Err(error)
             }
             _ => Ok(Pause::Tick),

@@ -21,13 +21,14 @@ use crate::{Code, Library, Watchdog, convert};
 pub(crate) const MEMORY_LIMIT: usize = 256 << 20;
 
 /// In the order that they run. Each is given the table of the host's functions, and adds to it.
-const PRELUDE_FILES: [&str; 6] = [
+const PRELUDE_FILES: [&str; 7] = [
     include_str!("prelude/order.lua"),
     include_str!("prelude/handles.lua"),
     include_str!("prelude/sandbox.lua"),
     include_str!("prelude/callbacks.lua"),
     include_str!("prelude/classes.lua"),
     include_str!("prelude/script.lua"),
+    include_str!("prelude/prompt.lua"),
 ];
 
 pub struct Vm {

@@ -74,7 +74,7 @@ impl Session {
         self.script_base.take().into_iter().for_each(|base| self.offer_files(base));
     }
 
-    fn offer_files(&self, base: PathBuf) {
+    pub(crate) fn offer_files(&self, base: PathBuf) {
         self.script_base.replace(Some(base.clone()));
         self.host.set_files(Rc::new(ScriptFiles { hangar: self.hangar.clone(), base }));
     }

@@ -18,11 +18,14 @@ const MAX_INSTANT_WAITS: usize = 100_000;
 pub struct Flight {
     /// Seconds to fly. Without it, until nothing burns and no stage is left.
     duration: Option<f64>,
+    warp: f64,
     dt: f64,
     auto_pilot: bool,
     script: Option<Box<dyn Script>>,
     /// When the script goes on, or `None` for after the next tick.
     wake: Option<f64>,
+    /// Whether the script has had its turn before the coming tick.
+    script_has_run: bool,
     /// The time at which it began, once it has.
     began: Option<f64>,
 }
@@ -34,7 +37,36 @@ impl Flight {
         auto_pilot: bool,
         script: Option<Box<dyn Script>>,
     ) -> Flight {
-        Flight { duration, dt: TICK * warp, auto_pilot, script, wake: Some(0.0), began: None }
+        let (dt, wake) = (TICK * warp, Some(0.0));
+        Flight { duration, warp, dt, auto_pilot, script, wake, script_has_run: false, began: None }
+    }
+
+    /// One with no end, no pilot and no plan, for a person to fly.
+    pub fn endless(warp: f64) -> Flight {
+        Flight::new(Some(f64::INFINITY), warp, false, None)
+    }
+
+    pub fn warp(&self) -> f64 {
+        self.warp
+    }
+
+    pub fn set_warp(&mut self, warp: f64) {
+        (self.warp, self.dt) = (warp, TICK * warp);
+    }
+
+    pub fn has_auto_pilot(&self) -> bool {
+        self.auto_pilot
+    }
+
+    pub fn has_script(&self) -> bool {
+        self.script.is_some()
+    }
+
+    /// Takes a script in the place of any other, and runs it as far as its first wait.
+    pub fn follow(&mut self, host: &Host, script: Box<dyn Script>) {
+        (self.script, self.wake) = (Some(script), Some(f64::NEG_INFINITY));
+        self.run_script(host);
+        self.script_has_run = true;
     }
 
     /// Flies one tick, or as far as it can where no module needs ticks. False once it is over.
@@ -47,7 +79,13 @@ impl Flight {
         if host.halted.get() {
             return false;
         }
-        self.run_script(host);
+        if !std::mem::take(&mut self.script_has_run) && self.has_script() {
+            self.run_script(host);
+            // Whoever waits for the script's end finds the clock where the script left it.
+            if !self.has_script() {
+                return true;
+            }
+        }
         let now = host.world().time;
         let length = self.duration.unwrap_or(if self.is_spent(host) { SHORTEST } else { LONGEST });
         let end = self.began.unwrap_or(now) + length;
