@@ -21,7 +21,7 @@ static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 pub struct Progress(ProgressBar);
 
 pub fn interrupted() -> bool {
-    INTERRUPTED.get().is_some()
+    INTERRUPTED.get().is_some() || crate::supervisor::must_stop()
 }
 
 impl Progress {

@@ -62,7 +62,7 @@ fn no_native_builds_nothing() {
 #[test]
 fn what_keeps_a_crate_from_being_built_is_named() {
     let folder = unbuilt("plain");
-    build(&folder, "--mod plane").exits(1).says(&["did you mean `plain`?"]);
+    build(&folder, "--mod plan").exits(1).says(&["did you mean `plain`?"]);
     Output::of(build_command(&folder, "").env("PATH", ""))
         .exits(1)
         .says(&["`cargo` does not start"]);

@@ -21,10 +21,14 @@ pub fn manifest(name: &str) -> String {
     )
 }
 
+pub fn shared_target() -> PathBuf {
+    scratch("target")
+}
+
 /// `crossfeed build`, with the target folder that all tests share.
 pub fn build_command(folder: &Folder, words: &str) -> Command {
     let mut command = folder.command(&format!("build {words}"));
-    command.env("CARGO_TARGET_DIR", scratch("target"));
+    command.env("CARGO_TARGET_DIR", shared_target());
     command
 }
 

@@ -59,7 +59,8 @@ fn a_crash_shows_all_that_an_error_in_its_place_would_up_to_there_and_no_line_tw
     };
     let (crashed, failed) = (traced("segfault"), traced("error"));
     assert_eq!(sound_lines(&crashed), sound_lines(&failed));
-    let before = |output: &Output| output.stderr.split("error:").next().unwrap().to_owned();
+    let fatal_call = "0.58 b Wild fixed_update";
+    let before = |output: &Output| output.stderr.split_once(fatal_call).unwrap().0.to_owned();
     assert_eq!(before(&crashed), before(&failed));
 }
 

@@ -29,33 +29,46 @@ pub fn run() -> io::Result<ExitCode> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(std::env::args_os().skip(1)).env(WORKER, folder.path());
     let (terminal, mut history) = (Terminal::note(), History::default());
+    let mut has_snapshot = false;
     loop {
         let mapping = Mapping::create(folder.path())?;
-        let (shared, status) = (mapping.shared(), attend(&mut command)?);
+        let shared = mapping.shared();
+        // Ctrl-C between two workers of a live run must not cost its result, so one more reports it.
+        let only_reports = has_snapshot && INTERRUPTED.get().is_some();
+        if only_reports {
+            shared.raise(Flag::MustStop);
+        }
+        let status = attend(&mut command, only_reports)?;
         let is_interrupted = INTERRUPTED.get().is_some();
         if let Some(code) = status.code().filter(|_| shared.has(Flag::Finished)) {
             // One that is still muted never came to the call that crashed, and has shown nothing.
-            if is_interrupted || !(shared.has(Flag::Muted) || shared.has(Flag::WantsSuccessor)) {
+            let owes_result = shared.has(Flag::Muted) && !is_interrupted;
+            if !owes_result && !shared.has(Flag::WantsSuccessor) {
                 return Ok((code as u8).max(history.has_crashes().into()).into());
             }
             history.record(None, false);
         } else {
             terminal.restore();
+            let was_asked = matches!(platform::death(status), Death::Asked(_));
+            if was_asked && is_interrupted && has_snapshot && !only_reports {
+                continue;
+            }
             match blame(shared, status) {
                 Err(code) => return Ok(code),
                 Ok(_) if is_interrupted => return Ok(INTERRUPTED_STATUS.into()),
                 Ok(crash) => history.record(Some(crash), !shared.has(Flag::Resumes)),
             }
         }
+        has_snapshot |= shared.has(Flag::Resumes);
         std::fs::write(folder.path().join(HISTORY), serde_json::to_vec(&history)?)?;
     }
 }
 
 /// Runs a worker to its end.
-fn attend(command: &mut Command) -> io::Result<ExitStatus> {
+fn attend(command: &mut Command, only_reports: bool) -> io::Result<ExitStatus> {
     let mut worker = command.spawn()?;
     RUNNING.store(worker.id(), SeqCst);
-    if INTERRUPTED.get().is_some() {
+    if INTERRUPTED.get().is_some() && !only_reports {
         interrupt();
     }
     let status = worker.wait();

@@ -18,7 +18,7 @@ const MEMORY: &str = "memory";
 /// How long one call into a mod may take. Lua's own limit, which needs no restart, comes sooner.
 pub const PATIENCE_SECONDS: u32 = 6;
 
-/// What a worker says about itself.
+/// What is known about a worker.
 #[derive(Clone, Copy)]
 pub enum Flag {
     /// It has come to the end of its command.
@@ -28,6 +28,8 @@ pub enum Flag {
     /// A worker in its place would go on from a snapshot, and not start over.
     Resumes,
     WantsSuccessor,
+    /// Ctrl-C came before it had started.
+    MustStop,
 }
 
 #[repr(C)]

@@ -35,6 +35,11 @@ pub fn resume_from() -> Option<&'static Path> {
     Some(&supervision()?.folder)
 }
 
+/// Whether Ctrl-C came before this worker had started.
+pub fn must_stop() -> bool {
+    THIS.get().is_some_and(|this| this.shared.has(Flag::MustStop))
+}
+
 /// Has another worker start once this one's command has returned. False if there is no supervisor.
 pub fn ask_for_fresh_worker() -> bool {
     THIS.get().inspect(|this| this.shared.raise(Flag::WantsSuccessor)).is_some()

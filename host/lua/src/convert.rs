@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ffi::c_void;
 use std::rc::Rc;
 
-use crossfeed_sdk::{Curve, Value};
+use crossfeed_sdk::Value;
 use mlua::{Lua, MetaMethod, Table, UserData, UserDataMethods, Value as LuaValue};
 
 use crate::raw;
@@ -13,9 +13,10 @@ const MAX_DEPTH: usize = 100;
 /// A table that is reached twice is copied twice, so a few tables can stand for any number.
 const MAX_ITEMS: usize = 2_000_000;
 
-struct LuaCurve(Rc<Curve>);
+/// Lua's own errors call it by this name.
+struct Curve(Rc<crossfeed_sdk::Curve>);
 
-impl UserData for LuaCurve {
+impl UserData for Curve {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         methods.add_method("evaluate", |_, curve, x: f64| Ok(curve.0.evaluate(x)));
         methods.add_meta_method(MetaMethod::Len, |_, curve, ()| Ok(curve.0.keys().len()));
@@ -32,7 +33,7 @@ pub(crate) fn to_lua(lua: &Lua, handles: &Table, value: &Value) -> mlua::Result<
         Value::Number(value) => LuaValue::Number(*value),
         Value::Text(text) => LuaValue::String(lua.create_string(&**text)?),
         Value::Bytes(bytes) => LuaValue::String(lua.create_string(bytes)?),
-        Value::Curve(curve) => LuaValue::UserData(lua.create_userdata(LuaCurve(curve.clone()))?),
+        Value::Curve(curve) => LuaValue::UserData(lua.create_userdata(Curve(curve.clone()))?),
         Value::Handle(handle) => handles.get(raw::pack(*handle))?,
         Value::List(items) => {
             let table = lua.create_table_with_capacity(items.len(), 0)?;
@@ -91,7 +92,7 @@ impl Copier {
             }
             LuaValue::Table(table) => self.table(table)?,
             LuaValue::UserData(data) => data
-                .borrow::<LuaCurve>()
+                .borrow::<Curve>()
                 .map_or_else(|_| self.lose("an error object"), |c| Value::Curve(c.0.clone())),
             LuaValue::Thread(_) => self.lose("a coroutine"),
             _ => self.lose("a function"),

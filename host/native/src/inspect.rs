@@ -2,7 +2,7 @@
 
 use crossfeed_sdk::abi::ENTRY_SYMBOL;
 use object::read::macho::{FatArch, MachOFatFile32};
-use object::{Architecture, BinaryFormat, File, Object, ObjectSection, ObjectSegment};
+use object::{Architecture, BinaryFormat, File, Object, ObjectSection, ObjectSegment, SectionKind};
 
 const FORMAT: BinaryFormat = cfg_select! {
     windows => BinaryFormat::Pe,
@@ -58,6 +58,10 @@ pub(crate) fn inspect(bytes: &[u8]) -> Result<(), Refusal> {
     let needed = ranges.map(|(start, length)| start.saturating_add(length)).max().unwrap_or(0);
     if needed > bytes.len() as u64 {
         return Err(damaged(&format!("it has {} bytes of {needed}", bytes.len())));
+    }
+    // A linker may size the file first, and write the table of sections last.
+    if file.sections().all(|section| section.kind() != SectionKind::Text) {
+        return Err(damaged(&"it has no code"));
     }
 
     let exports = file.exports().map_err(|error| damaged(&error))?;

@@ -1,0 +1,46 @@
+//! A thousand reloads.
+
+use crate::compile::plugin_path;
+use crate::plugins::{library, native_rig};
+use crate::watched::*;
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_thousand_reloads_of_lua_and_configs_leave_memory_flat() {
+    let folder = rig();
+    let holds = "function M:start()
+  self.hoard = { ('x'):rep(50000) }
+  self.work = self.part:process { outputs = { Ore = 1e-9 } }
+  self:every(1, function() end)
+end";
+    folder.write(METER, edited(&folder, METER, &[("-- methods", holds)]));
+    let mut command = folder.command(WATCH);
+    // So that the process measured is the one that reloads.
+    command.env("CROSSFEED_UNSUPERVISED", "1");
+    let mut run = Watched::spawn(command, folder);
+    run.until("ticked");
+    let mut kilobytes_after = |reloads: usize| -> usize {
+        for _ in 0..reloads / 2 {
+            run.edit(METER, &[("return M", "return M ")]);
+            run.edit(CONFIG, &[("// more", "more = 1\n// more")]);
+        }
+        let status = std::fs::read_to_string(format!("/proc/{}/status", run.child.id())).unwrap();
+        status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
+    };
+    let (early, late) = (kilobytes_after(100), kilobytes_after(1000));
+    assert!(late < early + 1500, "{early} kB grew to {late} kB");
+    assert_counted_every_tick(&run.finish().exits(0).json());
+}
+
+#[test]
+fn a_thousand_reloads_of_a_plugin_leave_the_host_alive_and_the_state_whole() {
+    let versions = ["even", "odd"].map(|word| (word, library("Meter", word, "")));
+    let mut run = Watched::start(native_rig());
+    for (word, library) in versions.iter().cycle().take(1000) {
+        save(&run.folder, &plugin_path("m"), library);
+        run.until(&format!("a: {word}"));
+    }
+    let report = run.finish().exits(0).json();
+    assert_counted_every_tick(&report);
+    assert_eq!(meter(&report)["total"], meter(&report)["ticks"]);
+}
