@@ -1,4 +1,11 @@
-/* A flywheel: it spins up on ElectricCharge, loses a little to friction, and gives the rest back. */
+/* A flywheel: it spins up on ElectricCharge, loses a little to friction, and gives the rest back.
+ *
+ * In this folder, with .dylib on macOS or .dll on Windows in place of .so:
+ *
+ *   mkdir -p plugins
+ *   cc -std=c11 -O2 -Wall -Wextra -shared -fPIC -I../../sdk/include -o plugins/flywheel.so flywheel.c -lm
+ *   crossfeed run vessels/buoy.toml --for 60
+ */
 #include <math.h>
 
 #include "crossfeed.h"

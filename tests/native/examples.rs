@@ -1,5 +1,6 @@
 //! The reactor, the C example and the manual's module do what they say.
 
+use std::env::consts::DLL_SUFFIX;
 use std::f64::consts::PI;
 use std::process::Command;
 
@@ -90,15 +91,16 @@ fn the_tug_burns_all_its_xenon_on_the_reactors_power() {
 }
 
 #[test]
-fn the_c_example_builds_with_make_and_stores_charge() {
+fn the_c_example_builds_as_it_says_and_stores_charge() {
     let folder = Folder::new("");
-    let files = ["Makefile", "flywheel.c", "flywheel.cfg", "mod.toml", "vessels/buoy.toml"];
+    let files = ["flywheel.c", "flywheel.cfg", "mod.toml", "vessels/buoy.toml"];
     copy(&folder, "examples/c-plugin", ".", &files);
-    let mut make = Command::new("make");
-    make.current_dir(folder.path(""))
-        .env("SDK", repository("sdk/include"))
-        .env("CFLAGS", "-Werror");
-    Output::of(&mut make).exits(0);
+    std::fs::create_dir(folder.path("plugins")).unwrap();
+    let source = folder.read("flywheel.c").replace(".so ", &format!("{DLL_SUFFIX} "));
+    let words = source.lines().find_map(|line| line.strip_prefix(" *   cc ")).unwrap().split(' ');
+    let mut cc = Command::new("cc");
+    cc.current_dir(folder.path("")).args(words).arg("-Werror").arg("-I");
+    Output::of(cc.arg(repository("sdk/include"))).exits(0);
     let report = folder.run("run vessels/buoy.toml --for 60 --json").clean().json();
     let decay = 2f64.ln() / 3600.0;
     let stored = 10.0 / decay * (1.0 - (-decay * 60.0).exp());
