@@ -5,8 +5,8 @@
 use std::io::Read;
 use std::path::PathBuf;
 
+use crate::kit::tally;
 use crate::support::{Folder, Output};
-use crate::tally;
 
 fn corpus(path: &str) -> PathBuf {
     let folder = std::env::var_os("CROSSFEED_CORPUS");

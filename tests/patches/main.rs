@@ -1,17 +1,16 @@
-//! Patches, `dump`, `explain part` and `check`, through the real binary.
+//! Configs, patches, `dump` and `explain part`, through the real binary.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+mod children;
 mod corpus;
-
-use support::Output;
-
-/// The errors and warnings that `dump` counted.
-fn tally(output: &Output) -> (usize, usize) {
-    let Some(line) = output.stderr.lines().find(|line| line.starts_with("patched with ")) else {
-        return (0, 0);
-    };
-    let mut numbers = line.split(' ').filter_map(|word| word.replace(',', "").parse().ok());
-    (numbers.next().unwrap(), numbers.next().unwrap())
-}
+mod diff;
+mod explain;
+mod headers;
+mod kit;
+mod limits;
+mod loading;
+mod paths;
+mod text;
+mod values;

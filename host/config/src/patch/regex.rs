@@ -10,6 +10,8 @@ use super::limits::{Budget, Excess, check_value};
 /// does not say how much it has backtracked.
 const BACKTRACK_LIMITS: [usize; 4] = [2_000, 16_000, 128_000, 1_000_000];
 const STEPS_PER_BACKTRACK: usize = 4;
+/// The letters that may follow a backslash.
+const ESCAPES: &str = "AaBbcDdefGknPprSstuvWwxZz";
 
 /// The patterns compiled so far, by their translated text and their limit.
 #[derive(Default)]
@@ -28,12 +30,12 @@ impl Regexes {
         let (Some(pattern), Some(replacement)) = (fields.next(), fields.next()) else {
             return Err(format!("`{rule}` is not of the form `:pattern:replacement:`").into());
         };
-        let translated = translate(pattern, value.ends_with('\n'));
+        let invalid = |reason: &str| format!("`{pattern}` is not a valid regex: {reason}");
+        let translated = translate(pattern, value.ends_with('\n')).map_err(invalid)?;
         for limit in BACKTRACK_LIMITS {
             let regex = self.0.entry((translated.clone(), limit)).or_insert_with(|| {
                 let built = RegexBuilder::new(&translated).backtrack_limit(limit).build();
-                built
-                    .map_err(|error| format!("`{pattern}` is not a valid regex: {}", reason(error)))
+                built.map_err(|error| invalid(&reason(error)))
             });
             let regex = regex.as_ref().map_err(String::clone)?;
             match replace_all(regex, limit, value, replacement, budget)? {
@@ -115,12 +117,19 @@ fn substitute(
     check_value(out.len())
 }
 
-/// Rewrites what the two dialects read differently.
-fn translate(pattern: &str, value_ends_in_newline: bool) -> String {
-    let (mut out, mut rest) = (String::new(), pattern);
+/// Rewrites what the two dialects read differently, and refuses what only Rust's has.
+fn translate(pattern: &str, value_ends_in_newline: bool) -> Result<String, &'static str> {
+    let (mut out, mut rest, mut previous) = (String::new(), pattern, "");
     while let Some((token, after)) = next_token(rest) {
         rest = after;
+        let is_word = |character: char| character.is_alphabetic() || character == '_';
+        let escaped = token.strip_prefix('\\').filter(|rest| rest.starts_with(is_word));
+        let follows_repetition = ["*", "+", "?"].contains(&std::mem::replace(&mut previous, token));
         match token {
+            "*" | "+" if follows_repetition => return Err("a repetition follows another"),
+            _ if escaped.is_some_and(|letter| !ESCAPES.contains(letter)) => {
+                return Err("it has an unknown escape");
+            }
             // The lookahead makes the search backtrack, so it is there only when it can matter.
             "$" if value_ends_in_newline => out.push_str(r"(?:$|(?=\n\z))"),
             r"\Z" => out.push_str(r"(?=\n?\z)"),
@@ -129,7 +138,7 @@ fn translate(pattern: &str, value_ends_in_newline: bool) -> String {
             _ => out.push_str(token),
         }
     }
-    out
+    Ok(out)
 }
 
 /// Translates a class from after its `[`, and returns what follows it.
