@@ -29,6 +29,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+// The system's allocator spends a third of a large install's loading time on growing its heaps.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A headless host for part modules in the manner of Kerbal Space Program.
 #[derive(Parser)]
 #[command(name = "crossfeed", version)]

@@ -15,7 +15,7 @@ pub struct Entry {
     made: Option<Arc<Made>>,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq)]
 struct Made {
     key_and_value: String,
     key_length: usize,
@@ -87,6 +87,7 @@ impl Entry {
         Diagnostic::error(message).at(self.span())
     }
 
+    #[inline]
     pub(crate) fn is_identical(&self, other: &Entry) -> bool {
         self.source.as_ref().map(Arc::as_ptr) == other.source.as_ref().map(Arc::as_ptr)
             && (self.key, self.value, &self.made) == (other.key, other.value, &other.made)

@@ -11,15 +11,20 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::store::Id;
 use super::syntax::{Has, Header, Subject};
-use crate::Node;
+use crate::{Entry, Node};
 
 type Feature = u64;
+
+/// After more deletions in a row than this, the rest of a node is listed again.
+const LOOK_AHEAD: usize = 16;
 
 #[derive(Default)]
 pub struct HasIndex {
     holders: FxHashMap<Feature, FxHashSet<Id>>,
     /// The nodes that have changed since the lists were last brought up to date.
     changed: Vec<Id>,
+    /// Each node as it was then. What it still holds of that need not be listed again.
+    listed: FxHashMap<Id, Arc<Node>>,
 }
 
 #[derive(Clone, Copy, Hash)]
@@ -41,7 +46,7 @@ impl HasIndex {
             headers.filter(|header| !header.has_narrow_names()).flat_map(required_features);
         HasIndex {
             holders: features.map(|each| (each, FxHashSet::default())).collect(),
-            changed: vec![],
+            ..HasIndex::default()
         }
     }
 
@@ -62,7 +67,8 @@ impl HasIndex {
         for id in changed {
             let root = extend(0, Link::Type, node_of(id).kind());
             if self.holders.contains_key(&root) {
-                self.list(id, node_of(id), root);
+                let earlier = self.listed.insert(id, node_of(id).clone());
+                self.list(id, node_of(id), earlier.as_deref(), root);
             }
         }
         // The first feature is the type, which marks the types to list and has no holders.
@@ -70,14 +76,15 @@ impl HasIndex {
         Some(lists.min_by_key(|holders| holders.len())?.iter().copied())
     }
 
-    fn list(&mut self, id: Id, node: &Node, within: Feature) {
-        for entry in &node.entries {
+    fn list(&mut self, id: Id, node: &Node, earlier: Option<&Node>, within: Feature) {
+        let (entries, children) = earlier.map(|it| (&it.entries[..], &it.children[..])).unwrap_or_default();
+        for entry in newcomers(&node.entries, entries, Entry::is_identical) {
             let key = extend(within, Link::Key, entry.key());
             if self.hold(key, id) {
                 self.hold(extend(key, Link::Argument, entry.value()), id);
             }
         }
-        for child in &node.children {
+        for child in newcomers(&node.children, children, Arc::ptr_eq) {
             let kind = extend(within, Link::Child, child.kind());
             if !self.hold(kind, id) {
                 continue;
@@ -86,7 +93,7 @@ impl HasIndex {
                 self.hold(extend(kind, Link::Argument, name), id);
             }
             if self.holders.contains_key(&contents(kind)) {
-                self.list(id, child, contents(kind));
+                self.list(id, child, None, contents(kind));
                 self.hold(contents(kind), id);
             }
         }
@@ -96,6 +103,14 @@ impl HasIndex {
     fn hold(&mut self, feature: Feature, id: Id) -> bool {
         self.holders.get_mut(&feature).map(|holders| holders.insert(id)).is_some()
     }
+}
+
+/// Some items, among which are all that `earlier` lacks. Patches keep the order of what they leave.
+fn newcomers<'a, T>(items: &'a [T], mut earlier: &'a [T], same: impl Fn(&T, &T) -> bool) -> impl Iterator<Item = &'a T> {
+    items.iter().filter(move |item| {
+        let found = earlier.iter().take(LOOK_AHEAD).position(|other| same(item, other));
+        found.inspect(|at| earlier = &earlier[at + 1..]).is_none()
+    })
 }
 
 /// The feature that those inside a child extend.
