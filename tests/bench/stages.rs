@@ -4,32 +4,20 @@
 //! baseline is what its `yardstick.py` gives for MechJeb on this machine.
 
 use std::hint::black_box;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use crossfeed_runtime::{Options, Session};
 
-use crate::race;
-
-fn python(script: &Path, args: &[&Path]) -> String {
-    let output = Command::new("python3").arg("-B").arg(script).args(args).output().unwrap();
-    assert!(output.status.success());
-    String::from_utf8(output.stdout).unwrap()
-}
+use crate::{corpus, python, race, yardstick};
 
 pub fn run() {
-    let Some(corpus) = std::env::var_os("CROSSFEED_CORPUS").map(PathBuf::from) else {
+    let Some(corpus) = corpus() else {
         return println!("The stage tables need CROSSFEED_CORPUS.");
     };
     let out = tempfile::tempdir().unwrap();
     python(&corpus.join("rockets.py"), &[out.path()]);
     println!("{:<20}{:>12}{:>12}{:>10}", "One stage table", "µs", "MechJeb", "ratio");
-    for line in python(&corpus.join("yardstick.py"), &[]).lines() {
-        let Some((name, time)) = line.strip_prefix("stages ").and_then(|it| it.split_once('\t'))
-        else {
-            continue;
-        };
-        let peer = time.trim_end_matches(" s").parse::<f64>().unwrap() * 1e6;
+    for (name, seconds) in yardstick(&corpus, "stages ") {
+        let peer = seconds * 1e6;
         let mut options = Options::default();
         options.sources.folders = vec![out.path().join("mods")];
         let session = Session::load(options);

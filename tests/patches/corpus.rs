@@ -6,12 +6,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use crate::kit::tally;
-use crate::support::{Folder, Output};
-
-fn corpus(path: &str) -> PathBuf {
-    let folder = std::env::var_os("CROSSFEED_CORPUS");
-    PathBuf::from(folder.expect("CROSSFEED_CORPUS names the data folder")).join(path)
-}
+use crate::support::{Folder, Output, corpus};
 
 fn run(words: &str, folders: &[PathBuf]) -> Output {
     let here = Folder::new("");

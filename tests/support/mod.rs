@@ -13,6 +13,12 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A path among the real files that `CROSSFEED_CORPUS` names.
+pub fn corpus(path: &str) -> PathBuf {
+    let folder = std::env::var_os("CROSSFEED_CORPUS");
+    PathBuf::from(folder.expect("CROSSFEED_CORPUS names the data folder")).join(path)
+}
+
 /// A folder that commands run in, so that its `mods` is their mods folder.
 pub struct Folder(TempDir);
 

@@ -51,36 +51,37 @@ pub struct Context<'a> {
     /// The globals that are set outside any function, which declares them.
     declared: BTreeSet<&'a str>,
     set_globals: BTreeSet<&'a str>,
-    /// Keys of any table. A line that both reads and sets one, as `x.a = x.a + 1` does, vouches for neither.
+    /// Keys of any table. `self.a = self.a + 1` vouches for `a` only if another line reads it.
     read: BTreeSet<&'a str>,
     set: BTreeSet<&'a str>,
 }
 
 impl<'a> Context<'a> {
     pub fn of(files: impl IntoIterator<Item = &'a Usage>) -> Context<'a> {
-        let mut context = Context::default();
+        let (mut context, mut updated) = (Context::default(), BTreeSet::new());
         for line in
             files.into_iter().flat_map(|file| file.accesses.chunk_by(|a, b| a.line == b.line))
         {
-            let keys = |is_write| -> BTreeSet<&str> {
-                line.iter()
-                    .filter(|each| each.is_write == is_write)
-                    .map(|each| &*each.key)
-                    .collect()
-            };
-            let (read, set) = (keys(false), keys(true));
-            context.read.extend(read.difference(&set));
-            context.set.extend(set.difference(&read));
-            for access in line.iter().filter(|access| access.is_write) {
-                let by_table = access.path() == [GLOBALS, "_G"];
-                if by_table || access.path() == [GLOBALS] {
-                    context.set_globals.insert(&access.key);
-                    context
-                        .declared
-                        .extend((by_table || !access.is_in_function).then_some(&*access.key));
+            let (mut read, mut set) = (BTreeSet::new(), BTreeSet::new());
+            for access in line {
+                let key = &*access.key;
+                match (access.is_write, &access.path()[..]) {
+                    (false, _) => _ = read.insert(key),
+                    (true, [GLOBALS] | [GLOBALS, "_G"]) => {
+                        let declares = !access.is_in_function || access.table.len() > 1;
+                        context.set_globals.insert(key);
+                        context.declared.extend(declares.then_some(key));
+                    }
+                    (true, ["self"]) if !set.contains(key) && read.remove(key) => {
+                        _ = updated.insert(key)
+                    }
+                    (true, _) => _ = set.insert(key),
                 }
             }
+            context.read.extend(read);
+            context.set.extend(set);
         }
+        context.set.extend(updated.intersection(&context.read));
         context
     }
 }

@@ -42,8 +42,7 @@ fn extend(feature: Feature, link: Link, text: &str) -> Feature {
 
 impl HasIndex {
     pub fn new<'a>(headers: impl Iterator<Item = &'a Header<'a>>) -> HasIndex {
-        let features =
-            headers.filter(|header| !header.has_narrow_names()).flat_map(required_features);
+        let features = headers.flat_map(required_features);
         HasIndex {
             holders: features.map(|each| (each, FxHashSet::default())).collect(),
             ..HasIndex::default()
@@ -59,7 +58,7 @@ impl HasIndex {
         &mut self,
         header: &Header,
         node_of: impl Fn(Id) -> &'a Arc<Node>,
-    ) -> Option<impl Iterator<Item = Id>> {
+    ) -> Option<&FxHashSet<Id>> {
         let features = Some(required_features(header)).filter(|features| !features.is_empty())?;
         let mut changed = std::mem::take(&mut self.changed);
         changed.sort_unstable();
@@ -73,11 +72,12 @@ impl HasIndex {
         }
         // The first feature is the type, which marks the types to list and has no holders.
         let lists = features[1..].iter().filter_map(|feature| self.holders.get(feature));
-        Some(lists.min_by_key(|holders| holders.len())?.iter().copied())
+        lists.min_by_key(|holders| holders.len())
     }
 
     fn list(&mut self, id: Id, node: &Node, earlier: Option<&Node>, within: Feature) {
-        let (entries, children) = earlier.map(|it| (&it.entries[..], &it.children[..])).unwrap_or_default();
+        let (entries, children) =
+            earlier.map(|it| (&it.entries[..], &it.children[..])).unwrap_or_default();
         for entry in newcomers(&node.entries, entries, Entry::is_identical) {
             let key = extend(within, Link::Key, entry.key());
             if self.hold(key, id) {
@@ -106,7 +106,11 @@ impl HasIndex {
 }
 
 /// Some items, among which are all that `earlier` lacks. Patches keep the order of what they leave.
-fn newcomers<'a, T>(items: &'a [T], mut earlier: &'a [T], same: impl Fn(&T, &T) -> bool) -> impl Iterator<Item = &'a T> {
+fn newcomers<'a, T>(
+    items: &'a [T],
+    mut earlier: &'a [T],
+    same: impl Fn(&T, &T) -> bool,
+) -> impl Iterator<Item = &'a T> {
     items.iter().filter(move |item| {
         let found = earlier.iter().take(LOOK_AHEAD).position(|other| same(item, other));
         found.inspect(|at| earlier = &earlier[at + 1..]).is_none()
@@ -121,7 +125,7 @@ fn contents(child: Feature) -> Feature {
 /// With each feature, those that it extends.
 fn required_features(header: &Header) -> Vec<Feature> {
     let mut features = Vec::new();
-    if let Some(has) = &header.has {
+    if let Some(has) = header.has.as_ref().filter(|_| !header.has_literal_names()) {
         let root = extend(0, Link::Type, header.kind);
         features.push(root);
         gather(has, root, &mut features);

@@ -1,6 +1,7 @@
 //! The database while patches run: top-level nodes in order, by type and by name.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::sync::Arc;
 
@@ -31,6 +32,8 @@ pub struct Slot {
 struct Family {
     members: Vec<Id>,
     by_name: BTreeMap<Box<str>, Vec<Id>>,
+    /// The names backwards, once a pattern is better told by its end.
+    reversed: OnceCell<BTreeSet<String>>,
 }
 
 pub struct Store {
@@ -96,6 +99,7 @@ impl Store {
         if let (Some(name), Some(family)) = (node.value("name"), self.families.get_mut(node.kind()))
         {
             family.by_name.entry(name.into()).or_default().push(id);
+            family.reversed.get_mut().into_iter().for_each(|names| _ = names.insert(reverse(name)));
         }
     }
 
@@ -124,17 +128,16 @@ impl Store {
     /// In database order, some nodes of the header's type, among which are all that it matches.
     pub fn candidates(&mut self, header: &Header) -> Vec<Id> {
         let Some(family) = self.families.get(header.kind) else { return vec![] };
-        let by_names = || header.names.iter().flat_map(|pattern| family.named(pattern)).collect();
-        let mut found: Vec<Id> = if header.has_narrow_names() {
-            by_names()
-        } else if let Some(found) =
-            self.has_index.candidates(header, |id| &self.slots[id].config.node)
-        {
-            found.filter(|&id| self.slots[id].config.node.kind() == header.kind).collect()
-        } else if header.names.is_empty() || header.names.iter().any(Pattern::matches_everything) {
-            family.members.clone()
-        } else {
-            by_names()
+        let by_names = || header.names.iter().flat_map(|pattern| family.named(pattern));
+        let is_for_all =
+            header.names.is_empty() || header.names.iter().any(Pattern::matches_everything);
+        let node_of = |id: Id| &self.slots[id].config.node;
+        let mut found: Vec<Id> = match self.has_index.candidates(header, node_of) {
+            Some(holders) if is_for_all || by_names().nth(holders.len()).is_some() => {
+                holders.iter().copied().filter(|&id| node_of(id).is(header.kind)).collect()
+            }
+            None if is_for_all => family.members.clone(),
+            _ => by_names().collect(),
         };
         found.retain(|&id| !self.slots[id].is_deleted);
         found.sort_by_key(|&id| self.rank(id));
@@ -176,10 +179,25 @@ impl Store {
 
 impl Family {
     fn named<'a>(&'a self, pattern: &'a Pattern) -> impl Iterator<Item = Id> {
-        let prefix = pattern.prefix();
-        let from = self.by_name.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
-        let from = from.take(if pattern.literal().is_some() { 1 } else { usize::MAX });
-        let within = from.take_while(move |(name, _)| name.starts_with(prefix));
+        let (prefix, suffix) = (pattern.prefix(), pattern.suffix());
+        let is_by_end = suffix.len() > prefix.len();
+        let by_start = (!is_by_end).then(|| {
+            let from = self.by_name.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+            let from = from.take(if pattern.literal().is_some() { 1 } else { usize::MAX });
+            from.take_while(move |(name, _)| name.starts_with(prefix))
+        });
+        let by_end = is_by_end.then(|| {
+            let all =
+                self.reversed.get_or_init(|| self.by_name.keys().map(|it| reverse(it)).collect());
+            let names = all.range(reverse(suffix)..).map(|name| reverse(name));
+            let names = names.take_while(move |name| name.ends_with(suffix));
+            names.filter_map(|name| self.by_name.get_key_value(&*name))
+        });
+        let within = by_start.into_iter().flatten().chain(by_end.into_iter().flatten());
         within.filter(|(name, _)| pattern.matches(name)).flat_map(|(_, ids)| ids.iter().copied())
     }
+}
+
+fn reverse(text: &str) -> String {
+    text.chars().rev().collect()
 }

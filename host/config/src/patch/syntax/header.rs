@@ -168,9 +168,9 @@ impl<'a> Header<'a> {
         set_once(&mut self.pass, pass, "pass")
     }
 
-    /// Whether its names alone pick few enough nodes, as each starts with fixed text.
-    pub fn has_narrow_names(&self) -> bool {
-        !self.names.is_empty() && self.names.iter().all(|pattern| !pattern.prefix().is_empty())
+    /// Whether its names alone pick few enough nodes.
+    pub fn has_literal_names(&self) -> bool {
+        !self.names.is_empty() && self.names.iter().all(|pattern| pattern.literal().is_some())
     }
 
     pub fn matches_name(&self, node: &Node) -> bool {

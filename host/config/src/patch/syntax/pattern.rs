@@ -25,6 +25,11 @@ impl Pattern {
         &self.text[..self.first_wildcard.unwrap_or(self.text.len())]
     }
 
+    /// What every match ends with.
+    pub fn suffix(&self) -> &str {
+        self.text.rsplit(['*', '?']).next().unwrap_or_default()
+    }
+
     pub fn matches_everything(&self) -> bool {
         &*self.text == "*"
     }
