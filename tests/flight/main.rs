@@ -15,6 +15,7 @@ mod flow;
 mod kit;
 mod lifecycle;
 mod mods;
+mod ordinary;
 mod plans;
 mod processes;
 mod sandbox;

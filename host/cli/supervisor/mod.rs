@@ -34,7 +34,10 @@ pub fn supervise(work: impl FnOnce() -> ExitCode + Send + 'static) -> ExitCode {
         None => parent::run(),
     };
     ended.unwrap_or_else(|error| {
-        log::error!("cannot start the process that runs mods: {error}");
+        log::error!(
+            "cannot start the process that runs mods, which needs room in {}: {error}",
+            std::env::temp_dir().display()
+        );
         ExitCode::FAILURE
     })
 }

@@ -45,7 +45,8 @@ pub struct Mapping(MmapRaw);
 impl Mapping {
     /// Makes it anew, all zeros.
     pub fn create(folder: &Path) -> io::Result<Mapping> {
-        File::create(folder.join(MEMORY))?.set_len(size_of::<Shared>() as u64)?;
+        // A file with holes would crash whoever first writes to it on a full disk.
+        std::fs::write(folder.join(MEMORY), vec![0; size_of::<Shared>()])?;
         Mapping::open(folder)
     }
 

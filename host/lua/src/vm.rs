@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
+use std::sync::LazyLock;
 
 use crossfeed_config::{Diagnostic, unknown};
 use crossfeed_sdk::{HandleKind, Hook, Value};
@@ -30,6 +31,14 @@ const PRELUDE_FILES: [&str; 7] = [
     include_str!("prelude/script.lua"),
     include_str!("prelude/prompt.lua"),
 ];
+
+/// Parsing the prelude would take half the time of making each state.
+static PRELUDE_BYTECODE: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let lua = Lua::new();
+    let compile = |text: &&str| lua.load(*text).set_name(format!("={PRELUDE}")).into_function();
+    let dump = |text| compile(text).expect("the prelude is sound").dump(false);
+    PRELUDE_FILES.iter().map(dump).collect()
+});
 
 pub struct Vm {
     pub(crate) owner: Rc<str>,
@@ -144,8 +153,8 @@ impl Vm {
         };
         prelude.set("find_module", function(lua, vm, find_module)?)?;
 
-        for text in PRELUDE_FILES {
-            lua.load(text).set_name(format!("={PRELUDE}")).call::<()>(prelude)?;
+        for bytecode in &*PRELUDE_BYTECODE {
+            lua.load(&bytecode[..]).set_mode(ChunkMode::Binary).call::<()>(prelude)?;
         }
         let handles = prelude.get("handles")?;
         self.handles.get_or_init(|| handles);

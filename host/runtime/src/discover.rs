@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, Diagnostics};
 use crossfeed_mods::{STARTER, STOCK};
+use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files::{Location, has_extension};
 use crate::manifest::Manifest;
 
-const MANIFEST: &str = "mod.toml";
+pub(crate) const MANIFEST: &str = "mod.toml";
+const OWN_NAMES: [&str; 5] = [MANIFEST, "modules", "lib", "tests", "vessels"];
 /// The folder of the game's own parts.
 const GAME_FOLDER: &str = "Squad";
 
@@ -138,7 +140,9 @@ pub(crate) fn discover(
 
 /// The folder of each mod in a mods folder, by name. Loose files make a mod with no name.
 fn mod_folders(given: &Path, diagnostics: &mut Diagnostics) -> Vec<(String, PathBuf)> {
-    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name_of = |path: &Path| -> String {
+        path.file_name().unwrap_or_default().to_string_lossy().nfc().collect()
+    };
     if given.join(MANIFEST).is_file() {
         return vec![(name_of(&given.canonicalize().unwrap_or_default()), given.into())];
     }
@@ -205,7 +209,7 @@ impl Contents {
     fn add(&mut self, folder: &Path, depth: usize, diagnostics: &mut Diagnostics) {
         for entry in entries(folder, depth, diagnostics) {
             let within = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            let path = within.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            let path = usual_spelling(within);
             if entry.file_type().is_file() {
                 self.files.push(File { path, location: Location::Disk(entry.into_path()) });
             } else if entry.file_type().is_dir() && entry.depth() < depth {
@@ -213,6 +217,19 @@ impl Contents {
             }
         }
     }
+}
+
+/// A path within a mod, whatever system it comes from: macOS takes accents apart, and neither it nor
+/// Windows minds the case of `Modules` or `Mod.toml`. A config's path keeps its case, as in the game.
+fn usual_spelling(path: &Path) -> String {
+    let path: String = path.to_string_lossy().nfc().collect();
+    let mut path = path.replace(std::path::MAIN_SEPARATOR, "/");
+    let first = path.find('/').unwrap_or(path.len());
+    let is_ours = |name: &&str| path[..first].eq_ignore_ascii_case(name);
+    if !has_extension(&path, "cfg") && OWN_NAMES.iter().any(is_ours) {
+        path[..first].make_ascii_lowercase();
+    }
+    path
 }
 
 fn entries(folder: &Path, depth: usize, diagnostics: &mut Diagnostics) -> Vec<DirEntry> {
@@ -228,6 +245,7 @@ fn entries(folder: &Path, depth: usize, diagnostics: &mut Diagnostics) -> Vec<Di
         let name = entry.file_name().to_string_lossy();
         name.starts_with('.')
             || name == "PluginData"
+            || name == "__MACOSX"
             || (name == "target" && entry.path().ends_with("native/target"))
             || (entry.path_is_symlink() && entry.file_type().is_dir() && leads_back(entry))
     };

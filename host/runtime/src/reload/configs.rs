@@ -9,6 +9,7 @@ use crossfeed_config::{Diagnostic, Diagnostics, parse};
 
 use super::Changed;
 use crate::database::{Database, Sources};
+use crate::discover::MANIFEST;
 use crate::files::{Location, has_extension};
 use crate::library::plugin_files;
 
@@ -57,7 +58,7 @@ impl Configs {
         let came = stamps.keys().filter(|path| !self.stamps.contains_key(*path));
         let went = self.stamps.keys().filter(|path| !stamps.contains_key(*path));
         // A mod that cannot load has no files here, so any edit may be the one that says why.
-        let elsewhere = hints.iter().filter(|path| path.ends_with("mod.toml"));
+        let elsewhere = hints.iter().filter(|path| is_manifest(path));
         let changed: Changed =
             stale.iter().chain(came).chain(went).chain(elsewhere).cloned().collect();
         for path in changed.iter().filter(|path| is_config(path)) {
@@ -109,7 +110,7 @@ impl Configs {
 pub(super) fn is_on_disk_but_not_in(old: &crate::discover::Mod, database: &Database) -> bool {
     let is_loaded =
         |folder: &PathBuf| database.mods.iter().any(|each| each.folders.contains(folder));
-    old.folders.iter().any(|folder| folder.join("mod.toml").is_file() && !is_loaded(folder))
+    old.folders.iter().any(|folder| folder.join(MANIFEST).is_file() && !is_loaded(folder))
 }
 
 /// A problem without its line, which other edits move.
@@ -118,7 +119,11 @@ fn gist(problem: &Diagnostic) -> String {
 }
 
 fn is_config(path: &Path) -> bool {
-    has_extension(path, "cfg") || path.ends_with("mod.toml")
+    has_extension(path, "cfg") || is_manifest(path)
+}
+
+fn is_manifest(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(MANIFEST))
 }
 
 fn files_of(database: &Database) -> impl Iterator<Item = &Path> {

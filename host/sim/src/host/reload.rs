@@ -269,6 +269,7 @@ struct Original {
 impl World {
     fn replace_catalog(&mut self, catalog: Catalog) {
         self.catalog = catalog;
+        self.log_volume.clear();
         self.adopt_new_resources();
         for (id, resource) in (0..).map(ResourceId).zip(self.catalog.resources()) {
             let old = self.flow.resource(id);

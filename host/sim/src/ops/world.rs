@@ -75,11 +75,7 @@ operations! {
 
     /// Writes to the log, at the level `debug`, `info`, `warn` or `error`.
     Always Method log(world: World, _it: TheWorld, level: &str, message: &str) -> () {
-        let level = names::find("log level", level, &LOG_LEVELS)?;
-        let speaker = world.caller.map(|id| world.module(id)).map(|module| {
-            format!("{} on {}: ", module.name, world.part(module.part).id)
-        });
-        log::log!(target: "mods", level, "[{:.2} s] {}{message}", world.time, speaker.unwrap_or_default())
+        world.log(names::find("log level", level, &LOG_LEVELS)?, message)
     }
 }
 

@@ -150,7 +150,9 @@ impl Field {
             Kind::Integer => (value.as_integer().map(Value::from), "a whole number"),
             Kind::Boolean => (value.as_bool().map(Value::from), "true or false"),
             Kind::Text => return text().map(|_| value.clone()),
-            Kind::FlowMode => return names::flow_mode(text()?).map(|_| value.clone()),
+            Kind::FlowMode => {
+                return names::flow_mode(text()?).and(Ok(text()?.to_ascii_uppercase().into()));
+            }
             Kind::Resource => {
                 let name = text()?;
                 return catalog

@@ -1,6 +1,7 @@
 //! The state of the simulation, as plain data. Nothing here calls a module.
 
 mod callbacks;
+mod journal;
 mod modules;
 mod nodes;
 mod parts;
@@ -64,6 +65,7 @@ pub struct World {
     /// The processes whose response has yet to catch up with the throttle.
     pub(crate) spooling: Vec<ProcessId>,
     pub(crate) timeline: Vec<Moment>,
+    pub(crate) log_volume: journal::LogVolume,
     resource_count: usize,
 }
 
@@ -119,6 +121,7 @@ impl World {
             surroundings: [None; 2],
             spooling: vec![],
             timeline: vec![],
+            log_volume: Default::default(),
             resource_count: 0,
         }
     }
