@@ -4,13 +4,13 @@ local G0 = 9.80665
 
 local rates = {}
 
--- A field for nodes such as RESOURCE, each with a `name` and a `rate`.
-function rates.nodes(kind)
+-- A field for nodes such as RESOURCE, each with a `name` and a `rate`, which only if `signed` may be negative.
+function rates.nodes(kind, signed)
   return {
     nodes = kind,
     fields = {
       name = { type = "resource", required = true },
-      rate = { default = 0, min = 0, units = "/s" },
+      rate = { default = 0, min = not signed and 0 or nil, units = "/s" },
       resourceFlowMode = { type = "flow_mode" },
     },
   }

@@ -3,8 +3,8 @@ local controls, rates = require("controls"), require("rates")
 local Generator = part_module {
   doc = "Makes resources, from others or from nothing. What finds no room is lost.",
   fields = {
-    inputs = rates.nodes("INPUT_RESOURCE"),
-    outputs = rates.nodes("OUTPUT_RESOURCE"),
+    inputs = rates.nodes("INPUT_RESOURCE", true),
+    outputs = rates.nodes("OUTPUT_RESOURCE", true),
     isAlwaysActive = false,
     isThrottleControlled = false,
     generatorIsActive = controls.setting(false, { label = "Running" }),
@@ -15,14 +15,25 @@ local Generator = part_module {
   },
 }
 
+-- Mods give an output a negative rate to make a consumer of it.
+local function recipe(self)
+  local inputs, outputs = {}, {}
+  for sign, list in pairs { [-1] = self.inputs, [1] = self.outputs } do
+    for _, entry in ipairs(list) do
+      local is_made = sign * entry.rate > 0
+      local stream = rates.add(is_made and outputs or inputs, entry.name, math.abs(entry.rate), entry.resourceFlowMode)
+      stream.dump = is_made or nil
+    end
+  end
+  return { inputs = inputs, outputs = outputs, throttle = self.isThrottleControlled }
+end
+
 function Generator:get_info()
-  return rates.describe("Takes", rates.inputs(self.inputs)) .. rates.describe("Makes", rates.inputs(self.outputs))
+  return rates.describe("Takes", recipe(self).inputs) .. rates.describe("Makes", recipe(self).outputs)
 end
 
 function Generator:on_start()
-  self.generation = self.part:process {
-    inputs = rates.inputs(self.inputs), outputs = rates.outputs(self.outputs), throttle = self.isThrottleControlled,
-  }
+  self.generation = self.part:process(recipe(self))
   for _, name in ipairs(self.isAlwaysActive and { "generatorIsActive", "Activate", "Shutdown" } or {}) do
     self:set_ui(name, { visible = false })
   end
