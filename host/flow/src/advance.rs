@@ -8,6 +8,8 @@ use crate::{Network, Side, VesselId};
 const SIMULTANEOUS: f64 = 1e-11;
 /// Seconds too few to tell from none. Events that crowd ever closer end here.
 const INSTANT: f64 = 1e-12;
+/// A share of a pool's capacity that is too small to tell from none.
+const TRACE: f64 = 1e-14;
 
 impl Network {
     /// Brings the rates up to date. The number returned changes whenever they may have.
@@ -57,6 +59,12 @@ impl Network {
             let pool = self.vessels[vessel].stock_mut(watched.resource).pool_mut(watched.pool);
             let (side, speed) = (side_of(watched), watched.rate.abs());
             let arrives = units_to_event(watched, pool) <= speed * (seconds + slack);
+            // Two tanks that push each other off their bounds, ever less, must come to rest on them.
+            let is_trace =
+                || speed * seconds < TRACE * (pool.supply(side) + pool.supply(side.opposite()));
+            if !arrives && seconds < INSTANT && is_trace() {
+                continue;
+            }
             if arrives && watched.shares_tier {
                 pool.slide(side, pool.headroom(side).max(0.0));
                 pool.admit_arrivals(side);

@@ -4,6 +4,8 @@
 const PLAIN_STEPS: usize = 6;
 const MAX_STEPS: usize = 1000;
 const NEWTON_STEPS: usize = 6;
+/// Slopes are measured by small nudges, so one under this is rounding.
+const FLAT: f64 = 1e-6;
 
 pub(crate) type Map<'a> = dyn FnMut(&[f64]) -> Vec<f64> + 'a;
 
@@ -55,7 +57,7 @@ fn newton(mut point: Vec<f64>, mut image: Vec<f64>, map: &mut Map) -> Option<Vec
             }
         }
         rows.iter_mut().zip(&free).for_each(|(row, &i)| row.push(image[i] - point[i]));
-        for (&i, change) in free.iter().zip(solve_linear(rows)?) {
+        for (&i, change) in free.iter().zip(solve_linear(rows)) {
             // A step that lands on 0, give or take the error of the slopes, means 0.
             let lands_on_zero = point[i] + change < point[i] * 1e-6;
             point[i] = if lands_on_zero { 0.0 } else { (point[i] + change).min(1.0) };
@@ -69,21 +71,29 @@ fn newton(mut point: Vec<f64>, mut image: Vec<f64>, map: &mut Map) -> Option<Vec
 }
 
 /// Gauss-Jordan elimination. Each row ends with its right-hand side.
-fn solve_linear(mut rows: Vec<Vec<f64>>) -> Option<Vec<f64>> {
+///
+/// A loop may balance along a whole line. An unknown that the rows leave open is then 0, so that
+/// rounding does not pick the point.
+fn solve_linear(mut rows: Vec<Vec<f64>>) -> Vec<f64> {
     let size = rows.len();
+    // By row: the unknown that it gives.
+    let mut solved = Vec::with_capacity(size);
     for column in 0..size {
-        let magnitude = |&row: &usize| rows[row][column].abs();
-        let best = (column..size).max_by(|a, b| magnitude(a).total_cmp(&magnitude(b)))?;
-        rows.swap(column, best);
-        let pivot = std::mem::take(&mut rows[column]);
-        if pivot[column].abs() < 1e-12 {
-            return None;
-        }
+        let (next, magnitude) = (solved.len(), |row: usize| rows[row][column].abs());
+        let steep = (next..size).filter(|&row| magnitude(row) > FLAT);
+        let Some(best) = steep.max_by(|&a, &b| magnitude(a).total_cmp(&magnitude(b))) else {
+            continue;
+        };
+        rows.swap(next, best);
+        let pivot = std::mem::take(&mut rows[next]);
         for row in rows.iter_mut().filter(|row| !row.is_empty() && row[column] != 0.0) {
             let factor = row[column] / pivot[column];
             row.iter_mut().zip(&pivot).for_each(|(cell, above)| *cell -= factor * above);
         }
-        rows[column] = pivot;
+        rows[next] = pivot;
+        solved.push(column);
     }
-    Some(rows.iter().enumerate().map(|(i, row)| row[size] / row[i]).collect())
+    let mut unknowns = vec![0.0; size];
+    solved.iter().zip(&rows).for_each(|(&column, row)| unknowns[column] = row[size] / row[column]);
+    unknowns
 }

@@ -181,6 +181,15 @@ fn processes_match_many_tiny_fairly_shared_steps() {
                 .zip(resources)
                 .for_each(|(s, resource)| s.resource = resource);
         }
+        // A loop can also run through room: one output waits for a process that waits for the other.
+        let count =
+            |recipe: &Recipe, side| recipe.streams.iter().filter(|s| s.side == side).count();
+        if model.processes.iter().any(|(_, recipe)| count(recipe, Side::Pull) > 1) {
+            for (_, recipe) in model.processes.iter_mut().filter(|it| count(&it.1, Side::Push) > 1)
+            {
+                recipe.streams.iter_mut().for_each(|s| s.dump = s.side == Side::Push);
+            }
+        }
         let mut rig = build(&model);
         rig.run(10.0);
         model.run(10.0, 1200, 100);
@@ -219,7 +228,7 @@ fn processes_make_and_lose_nothing() {
 }
 
 /// Flies a tangled vessel at once, and again in ticks with its processes shuffled.
-fn assert_repeatable(seed: u64, tolerance: f64, adjust: fn(&mut Rng, &mut Recipe)) {
+fn assert_repeatable(seed: u64, adjust: fn(&mut Rng, &mut Recipe)) {
     let rng = &mut Rng::with_seed(seed);
     let mut model = vessel(rng, 10, 0.0);
     add_processes(rng, &mut model, 12);
@@ -230,18 +239,18 @@ fn assert_repeatable(seed: u64, tolerance: f64, adjust: fn(&mut Rng, &mut Recipe
     let Rig { mut net, vessel, .. } = build(&model);
     (0..100).for_each(|_| _ = run(&mut net, vessel, 0.5));
     let gap = distance(&amounts(&at_once.net, &model), &amounts(&net, &model));
-    assert!(gap < tolerance, "seed {seed}: a tank is off by {gap}");
+    assert!(gap < 1e-9, "seed {seed}: a tank is off by {gap}");
 }
 
 #[test]
 fn processes_depend_on_neither_the_length_of_ticks_nor_their_order() {
-    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, 1e-9, |_, _| {}));
+    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, |_, _| {}));
 }
 
 #[test]
 fn nor_do_loops_that_balance_in_several_ways_or_are_hard_to_balance() {
     for seed in [31218, 32809, 65837, 94594, 109800, 122954, 184432, 194477, 197073] {
-        assert_repeatable(seed, 1e-9, |_, _| {});
+        assert_repeatable(seed, |_, _| {});
     }
 }
 
@@ -253,16 +262,17 @@ fn nor_do_tapers_and_converters_that_stop_short_of_full() {
         outputs.for_each(|stream| stream.reserve = reserve);
         recipe.taper = (rng.u8(..6) == 0).then(|| [0.3, 1.0, 0.6, 0.8].into());
     };
-    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, 1e-9, adjust));
+    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, adjust));
 }
 
-/// Several reserves can hold one loop at once. It then balances along a whole line, and rounding
-/// picks the point.
+/// Several reserves can hold one loop at once. It then balances along a whole line.
 #[test]
-fn loops_held_by_many_reserves_do_not_chatter_and_nearly_repeat() {
+fn nor_do_loops_that_many_reserves_hold() {
     let adjust = |rng: &mut Rng, recipe: &mut Recipe| {
         recipe.streams.iter_mut().for_each(|it| it.reserve = pick(rng, &[0.0, 0.0, 0.05, 0.3]));
         recipe.taper = (rng.u8(..6) == 0).then(|| [0.3, 1.0, 0.6, 0.8].into());
     };
-    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, 1e-3, adjust));
+    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, adjust));
+    // Here events crowd ever closer together.
+    assert_repeatable(27818, adjust);
 }
