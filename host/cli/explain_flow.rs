@@ -11,7 +11,7 @@ use crate::args::ModArgs;
 use crate::table::{print_result, write_whole_table};
 use crate::units::{amount, count};
 
-/// A longer run of joints, or of obstacles, is cut short. `--json` has them all.
+/// A longer run of joints, or of obstacles, is cut short. `--json` has more.
 const MAX_LISTED: usize = 3;
 
 /// Show which tanks a request reaches, in what order, and what blocks the rest
@@ -116,12 +116,14 @@ fn origin(Priority { decoupler, stage, offset, .. }: &Priority) -> String {
 
 fn path(steps: &[Step]) -> String {
     let mut text = String::new();
-    for run in steps.chunk_by(|_, next| next.duct.is_none()) {
+    let gap = |parts| format!("({})", count(parts, "part"));
+    for run in steps.chunk_by(|_, next| next.duct.is_none() && next.skipped.is_none()) {
         let mut parts: Vec<String> = run.iter().map(|step| step.part.to_string()).collect();
         if run.len() > MAX_LISTED + 1 {
-            parts.splice(1..run.len() - 1, [format!("({})", count(run.len() - 2, "part"))]);
+            parts.splice(1..run.len() - 1, [gap(run.len() - 2)]);
         }
         text.extend(run[0].duct.as_ref().map(|duct| format!(" ─{duct}→ ")));
+        text.extend(run[0].skipped.map(|parts| format!(" → {} → ", gap(parts))));
         text += &parts.join(" → ");
     }
     text
@@ -129,6 +131,6 @@ fn path(steps: &[Step]) -> String {
 
 fn reasons(tank: &TankReport) -> String {
     let listed = tank.blocked_by.iter().take(MAX_LISTED).map(ToString::to_string);
-    let more = tank.blocked_by.len().saturating_sub(MAX_LISTED);
-    listed.chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join("; ")
+    let more = (tank.blocked_by.len() > MAX_LISTED).then(|| "and more".into());
+    listed.chain(more).collect::<Vec<_>>().join("; ")
 }

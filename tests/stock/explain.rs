@@ -42,6 +42,24 @@ fn it_gives_the_order_the_priorities_the_paths_and_the_blame() {
 }
 
 #[test]
+fn a_long_path_keeps_its_ends_and_a_long_list_its_nearest_obstacles() {
+    let name = |index| if index > 100 && index % 2 == 1 { "decoupler" } else { "tank100" };
+    let stack = (1..=140).map(|index| format!("\np{index} {} p{}", name(index), index - 1));
+    let folder = hangar("", &format!("p0 tank100{}", stack.collect::<String>()));
+    let report = folder.run("explain flow ship.toml p0 LiquidFuel --json").clean().json();
+    for (distance, tank) in report["tanks"].as_array().unwrap().iter().enumerate() {
+        let mut place = distance as u64 + 1;
+        for step in tank["path"].as_array().unwrap() {
+            place -= 1 + step["skipped"].as_u64().unwrap_or(0);
+            assert_eq!(step["part"], format!("p{place}"));
+        }
+        assert!(place == 0 && tank["path"].as_array().unwrap().len() <= 49);
+    }
+    let blamed = report["out_of_reach"][19]["blocked_by"].as_array().unwrap().iter();
+    assert_eq!(blamed.map(|it| &it["part"]).collect::<Vec<_>>(), ["p101", "p103", "p105", "p107"]);
+}
+
+#[test]
 fn wrong_names_get_the_right_ones() {
     let ask = |words: &str| rocket().run(&format!("explain flow ship.toml {words}")).exits(2);
     ask("engin LiquidFuel").says(&["did you mean `engine`"]);

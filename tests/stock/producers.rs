@@ -78,7 +78,11 @@ fn a_converter_needs_what_it_requires_and_a_generator_its_input() {
 fn a_generators_negative_output_is_a_draw() {
     let parts = "PART { name = cabin; MODULE { name = ModuleGenerator; isAlwaysActive = true;
         OUTPUT_RESOURCE { name = ElectricCharge; rate = -0.2; } } }";
-    fly(&hangar(parts, "pod battery100\n cabin cabin pod"), "", "near(used('ElectricCharge', 10), 2)");
+    fly(
+        &hangar(parts, "pod battery100\n cabin cabin pod"),
+        "",
+        "near(used('ElectricCharge', 10), 2)",
+    );
 }
 
 #[test]

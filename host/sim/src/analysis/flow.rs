@@ -221,9 +221,14 @@ impl World {
             FlowMode::NoFlow => part == engine || !has_own,
             _ => !has_burnt || !self.flow.is_leaving(engine) || self.flow.is_leaving(part),
         };
+        let has_stock = |part| {
+            self.flow.tank_on(part, resource).is_some_and(|it| self.flow.tank(it).amount > 0.0)
+        };
+        let is_missed = |part| was_meant(part) && has_stock(part);
+        // Most flame-outs are those of a spent stage, and are not worth a survey.
+        self.flow.parts_of(self.flow.vessel_of(engine)).iter().find(|&&part| is_missed(part))?;
         let survey = Survey::new(self, engine, input);
-        let mut stocked =
-            survey.tanks(self).filter(|&(part, tank)| tank.amount > 0.0 && was_meant(part));
+        let mut stocked = survey.tanks(self).filter(|&(part, _)| is_missed(part));
         stocked.find_map(|(part, tank)| {
             let blocker = survey.blockers(part, &tank).into_iter().next()?;
             Some(format!("{} is out of reach, as {blocker}", self.part(part).id))

@@ -11,6 +11,11 @@ use serde::Serialize;
 use super::Blocker;
 use crate::World;
 
+/// Paths share their parts, so whole ones for every tank would grow with the square of the vessel.
+/// A path keeps so many steps at each end, and so many of its obstacles.
+const KEPT_STEPS: usize = 24;
+const KEPT_OBSTACLES: usize = 8;
+
 /// One part on the path from a tank to the part that asks.
 #[derive(Serialize, Clone, Debug, PartialEq)]
 pub struct Step {
@@ -18,6 +23,9 @@ pub struct Step {
     /// The duct by which fuel comes to it, unless it comes through a joint.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duct: Option<Rc<str>>,
+    /// How many parts of a long path are left out before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<usize>,
 }
 
 /// What a search may pass, at a cost, that fuel may not.
@@ -39,6 +47,29 @@ struct Visit {
     obstacles: usize,
     /// The next part towards the asker, and the way there.
     onward: Option<(PartId, Edge)>,
+    /// The number of steps to the asker.
+    distance: usize,
+    /// The part from which the kept end of its path runs.
+    tail: PartId,
+    /// The farthest part of its path from which the way onward is a kept obstacle.
+    blocked_at: Option<PartId>,
+}
+
+impl Visit {
+    /// The visit to `next`, which is one edge farther than this one's `part`.
+    fn extended(&self, part: PartId, edge: Edge, next: PartId, blocked: bool) -> Visit {
+        Visit {
+            obstacles: self.obstacles + usize::from(blocked),
+            onward: Some((part, edge)),
+            distance: self.distance + 1,
+            tail: if self.distance < KEPT_STEPS { next } else { self.tail },
+            blocked_at: if blocked && self.obstacles < KEPT_OBSTACLES {
+                Some(next)
+            } else {
+                self.blocked_at
+            },
+        }
+    }
 }
 
 pub(super) struct Paths<'a> {
@@ -65,7 +96,9 @@ impl<'a> Paths<'a> {
         let mut paths = Paths { world, visits: FxHashMap::default(), order: vec![], owners };
 
         // Parts behind one more obstacle wait until all those before it have been seen.
-        let mut near = VecDeque::from([(asker, Visit { obstacles: 0, onward: None })]);
+        let start =
+            Visit { obstacles: 0, onward: None, distance: 0, tail: asker, blocked_at: None };
+        let mut near = VecDeque::from([(asker, start)]);
         let mut beyond = VecDeque::new();
         while let Some((part, visit)) = near.pop_front() {
             if let Entry::Vacant(unseen) = paths.visits.entry(part) {
@@ -78,8 +111,7 @@ impl<'a> Paths<'a> {
                         Edge::Joint => !flow.is_open(paths.child_of(part, next)),
                         edge => matches!(edge, Edge::Backwards(_)),
                     };
-                    let obstacles = visit.obstacles + usize::from(blocked);
-                    let entry = (next, Visit { obstacles, onward: Some((part, edge)) });
+                    let entry = (next, visit.extended(part, edge, next, blocked));
                     if !blocked {
                         near.push_back(entry);
                     } else if leeway == Leeway::ClosedJoints || !matches!(edge, Edge::Joint) {
@@ -100,17 +132,28 @@ impl<'a> Paths<'a> {
 
     /// From `part` to the asker.
     pub fn steps(&self, part: PartId) -> Vec<Step> {
-        let later = self.edges(part).map(|(_, to, edge)| Step {
+        let step = |(_, to, edge)| Step {
             part: self.id(to),
             duct: if let Edge::Duct(link) = edge { Some(self.duct_name(link)) } else { None },
-        });
-        std::iter::once(Step { part: self.id(part), duct: None }).chain(later).collect()
+            skipped: None,
+        };
+        let Visit { distance, tail, .. } = self.visits[&part];
+        let skipped = distance.checked_sub(2 * KEPT_STEPS).filter(|&count| count > 0);
+        let head = self.edges(part).take(skipped.map_or(distance, |_| KEPT_STEPS - 1));
+        let mut steps = vec![Step { part: self.id(part), duct: None, skipped: None }];
+        steps.extend(head.map(step));
+        if skipped.is_some() {
+            steps.push(Step { part: self.id(tail), duct: None, skipped });
+            steps.extend(self.edges(tail).map(step));
+        }
+        steps
     }
 
     /// The obstacles between `part` and the asker, those nearest the asker first.
     pub fn blockers(&self, part: PartId) -> Vec<Blocker> {
+        let obstacle = |part| self.edges(self.visits.get(&part)?.blocked_at?).next();
         let mut blockers = Vec::new();
-        for (from, to, edge) in self.edges(part) {
+        for (from, to, edge) in std::iter::successors(obstacle(part), |&(_, to, _)| obstacle(to)) {
             match edge {
                 Edge::Joint => {
                     blockers.extend(self.closed_by(from, to).chain(self.closed_by(to, from)))
