@@ -8,7 +8,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::log::Column;
+use super::log::{Column, Kind};
 use super::series::Series;
 use crate::units::{amount, duration};
 
@@ -53,7 +53,7 @@ impl Chart {
         self.series.resize_with(row.len(), Series::default);
         for ((series, value), column) in self.series.iter_mut().zip(row).zip(columns) {
             let number = value.as_finite().or(value.as_bool().map(f64::from));
-            let steps = column.steps || !matches!(value, Value::Number(_));
+            let steps = column.kind == Kind::SteppedVital || !matches!(value, Value::Number(_));
             // The axes need room to compute in.
             number.into_iter().for_each(|it| series.add(time, it.clamp(-1e150, 1e150), steps));
         }
@@ -62,13 +62,11 @@ impl Chart {
     pub fn write(self, path: &Path, columns: &[Column]) -> Drawn {
         let lines = columns.iter().zip(&self.series).filter(|(_, series)| !series.0.is_empty());
         let (mut shown, mut steady): (Vec<Line>, Vec<Line>) =
-            lines.partition(|line| line.0.chosen || range_of(&[*line]).is_some());
+            lines.partition(|line| line.0.kind == Kind::Chosen || range_of(&[*line]).is_some());
         if shown.is_empty() {
             std::mem::swap(&mut shown, &mut steady);
         }
-        // Chosen fields go last, each with its fellows.
-        shown.sort_by_key(|(column, _)| column.chosen.then_some(&column.panel));
-        let panels: Vec<&[Line]> = shown.chunk_by(|a, b| a.0.panel == b.0.panel).collect();
+        let panels = panels(shown);
         let rows = panels.len().div_ceil(2).max(1);
 
         let mut svg = String::new();
@@ -77,8 +75,12 @@ impl Chart {
         page.fill(&WHITE)?;
         let (header, body) = page.split_vertically(HEADER);
         self.draw_header(&header, &steady)?;
-        for (area, lines) in body.margin(0, 8, 8, 8).split_evenly((rows, 2)).iter().zip(panels) {
-            self.draw_panel(area, lines)?;
+        for (row, pair) in
+            body.margin(0, 8, 8, 8).split_evenly((rows, 1)).iter().zip(panels.chunks(2))
+        {
+            for (area, lines) in row.split_evenly((1, pair.len())).iter().zip(pair) {
+                self.draw_panel(area, lines)?;
+            }
         }
         page.present()?;
         drop((page, header, body));
@@ -88,7 +90,9 @@ impl Chart {
     fn draw_header(&self, area: &Area, steady: &[Line]) -> Drawn {
         let (start, end) = self.span.unwrap_or_default();
         let mut notes = vec![format!("{} of flight.", duration(end - start))];
-        notes.extend((!self.stagings.is_empty()).then(|| "Dashed lines mark stages.".into()));
+        notes.extend(
+            (!self.stagings.is_empty()).then(|| "Dashed lines mark stages, by number.".into()),
+        );
         let steady: Vec<&str> = steady.iter().map(|(column, _)| &*column.name).collect();
         notes.extend((!steady.is_empty()).then(|| format!("Unchanged: {}.", steady.join(", "))));
         area.draw_text(&label(&self.title, 70), &bold(24), (20, 14))?;
@@ -109,7 +113,11 @@ impl Chart {
         let low = if low > 0.0 && low < 0.8 * high { 0.0 } else { low };
         let top = high + 0.06 * (high - low);
 
-        area.draw_text(&label(&lines[0].0.panel, 56), &bold(16), (12, 8))?;
+        let mut titles: Vec<&str> = lines.iter().map(|(column, _)| &*column.panel).collect();
+        titles.dedup();
+        let has_legend =
+            lines.len() <= COLOURS.len() && (lines.len() > 1 || lines[0].0.kind == Kind::Chosen);
+        area.draw_text(&label(&titles.join(", "), 56), &bold(16), (12, 8))?;
         let mut chart = ChartBuilder::on(area)
             .margin_top(38)
             .margin_right(22)
@@ -148,19 +156,48 @@ impl Chart {
             let width = if corners.len() > 300 { 1 } else { 2 };
             let points = corners.into_iter().map(|(time, value)| (time / per, value));
             let line = chart.draw_series(LineSeries::new(points, colour.stroke_width(width)))?;
-            if column.chosen && lines.len() <= COLOURS.len() {
+            if has_legend {
                 let key =
                     move |(x, y)| PathElement::new([(x, y), (x + 14, y)], colour.stroke_width(2));
                 line.label(label(&column.line, 32)).legend(key);
             }
         }
-        if lines[0].0.chosen && lines.len() <= COLOURS.len() {
+        if has_legend {
             let mut legend = chart.configure_series_labels();
+            let falls = lines[0].1.0.last().is_some_and(|last| last.1 < (low + top) / 2.0);
+            legend.position(if falls {
+                SeriesLabelPosition::UpperRight
+            } else {
+                SeriesLabelPosition::LowerRight
+            });
             legend.legend_area_size(20).margin(6).background_style(WHITE.mix(0.8));
             legend.label_font(font(13, INK)).draw()?;
         }
         Ok(())
     }
+}
+
+/// The vitals, then the resources with those of a like size together, then each field with its fellows.
+fn panels(lines: Vec<Line>) -> Vec<Vec<Line>> {
+    let peak = |line: &Line| range_of(&[*line]).map_or(0.0, |(_, high)| high);
+    let (mut fields, others): (Vec<Line>, Vec<Line>) =
+        lines.iter().partition(|it| it.0.kind == Kind::Chosen);
+    let mut panels: Vec<Vec<Line>> = Vec::new();
+    for line in others {
+        let has_room = |panel: &&mut Vec<Line>| {
+            let are_resources = [line, panel[0]].iter().all(|it| it.0.kind == Kind::Resource);
+            are_resources
+                && panel.len() < 3
+                && (0.5..2.0).contains(&(peak(&line) / peak(&panel[0])))
+        };
+        match panels.iter_mut().find(has_room) {
+            Some(panel) => panel.push(line),
+            None => panels.push(vec![line]),
+        }
+    }
+    fields.sort_by_key(|(column, _)| &column.panel);
+    panels.extend(fields.chunk_by(|a, b| a.0.panel == b.0.panel).map(Vec::from));
+    panels
 }
 
 /// The least and greatest value of the lines, unless they differ only by rounding.

@@ -23,10 +23,17 @@ pub struct Column {
     /// The title of its panel in the chart, and its name there if others share the panel.
     pub panel: String,
     pub line: Rc<str>,
-    /// Whether it keeps its value until the next reading, and does not move steadily towards it.
-    pub steps: bool,
-    /// Whether it was asked for by name.
-    pub chosen: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Vital,
+    /// It keeps its value until the next reading, and does not move steadily towards it.
+    SteppedVital,
+    Resource,
+    /// A field that was asked for by name.
+    Chosen,
 }
 
 pub struct Log {
@@ -59,9 +66,9 @@ impl Log {
             })?);
         }
         let mut columns = vec![
-            Column::new("mass", "Mass (t)"),
-            Column { steps: true, ..Column::new("thrust", "Thrust (kN)") },
-            Column::new("delta_v_spent", "Δv spent (m/s)"),
+            Column::new("mass", "Mass (t)", Kind::Vital),
+            Column::new("thrust", "Thrust (kN)", Kind::SteppedVital),
+            Column::new("delta_v_spent", "Δv spent (m/s)", Kind::Vital),
         ];
         columns.extend(probes.iter().map(Column::of_probe));
         let sheet = |path: &PathBuf| match Sheet::new() {
@@ -135,7 +142,7 @@ impl Log {
         for (name, _) in &vitals.resources {
             if !self.resources.contains(name) {
                 self.resources.push(name.clone());
-                self.columns.push(Column::new(name, name));
+                self.columns.push(Column::new(name, name, Kind::Resource));
             }
         }
         let amount = |name: &Rc<str>| {
@@ -170,20 +177,14 @@ impl Log {
 }
 
 impl Column {
-    fn new(name: &str, panel: &str) -> Column {
-        Column {
-            name: name.into(),
-            panel: panel.into(),
-            line: "".into(),
-            steps: false,
-            chosen: false,
-        }
+    fn new(name: &str, panel: &str, kind: Kind) -> Column {
+        Column { name: name.into(), panel: panel.into(), line: name.into(), kind }
     }
 
     fn of_probe(Probe { part, module_name, field, .. }: &Probe) -> Column {
         let title = format!("{module_name}.{}", field.name);
         let units = field.units.as_ref().map(|units| format!(" ({units})")).unwrap_or_default();
-        let column = Column::new(&format!("{part}.{title}"), &(title + &units));
-        Column { line: part.clone(), chosen: true, ..column }
+        let column = Column::new(&format!("{part}.{title}"), &(title + &units), Kind::Chosen);
+        Column { line: part.clone(), ..column }
     }
 }

@@ -27,6 +27,10 @@ impl Series {
         let (Some(&(start, _)), Some(&(end, _))) = (self.0.first(), self.0.last()) else { return };
         let slice = |point: &(f64, f64)| ((point.0 - start) / (end - start) * SLICES) as usize;
         let outline = |points: &[(f64, f64)]| {
+            // A few points are kept whole, so that a jump stays upright.
+            if points.len() <= 8 {
+                return points.to_vec();
+            }
             let by_value = |a: &usize, b: &usize| points[*a].1.total_cmp(&points[*b].1);
             let extremes = [(0..points.len()).min_by(by_value), (0..points.len()).max_by(by_value)];
             let mut kept: Vec<_> =
