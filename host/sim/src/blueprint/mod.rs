@@ -4,6 +4,7 @@ mod by_hand;
 mod craft;
 mod game;
 mod joints;
+mod reorder;
 mod saved_part;
 mod state;
 mod symmetry;

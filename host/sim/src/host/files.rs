@@ -16,6 +16,9 @@ pub trait Files {
 
     /// Writes one vessel, or with none the whole world.
     fn save(&self, host: &Host, path: &str, vessel: Option<VesselId>) -> Result<(), Diagnostic>;
+
+    /// May change a vessel that the script has named or described, before it is built.
+    fn prepare(&self, _vessel: &mut Blueprint) {}
 }
 
 impl Host {
@@ -29,7 +32,7 @@ impl Host {
 
     /// What a script gives for a vessel: a file's path, or a table in the shape of a vessel file.
     pub(crate) fn blueprint_of(&self, given: &Value) -> Result<Blueprint, Diagnostic> {
-        match given {
+        let mut blueprint = match given {
             Value::Text(path) => self.files()?.vessel(self, path),
             Value::Map(_) => {
                 let file = Blueprint::node_from_table("vessel", given)?;
@@ -38,7 +41,9 @@ impl Host {
                 })
             }
             _ => Err(format!("a vessel is a file's path or a table, not {given}").into()),
-        }
+        }?;
+        self.files.borrow().iter().for_each(|files| files.prepare(&mut blueprint));
+        Ok(blueprint)
     }
 
     /// The error is the last of the reader's problems. Any others go to the diagnostics.

@@ -12,7 +12,6 @@ mod permission;
 mod player;
 mod process;
 mod recipe;
-mod reference;
 mod resources;
 mod tank;
 mod types;
@@ -24,7 +23,7 @@ use std::sync::LazyLock;
 use crossfeed_config::Diagnostic;
 use crossfeed_sdk::{HandleKind, Value};
 
-pub use reference::reference;
+pub use recipe::KEYS as RECIPE_KEYS;
 pub use types::{Handled, Type};
 
 use crate::{Host, World};

@@ -16,7 +16,7 @@ type Read<T> = Result<T, Box<Diagnostic>>;
 /// The number of steps in which a `by_remaining` curve is followed.
 const TAPER_STEPS: usize = 200;
 
-const KEYS: [&str; 15] = [
+pub const KEYS: [&str; 15] = [
     "inputs",
     "outputs",
     "level",
