@@ -6,6 +6,7 @@ use std::borrow::Cow;
 #[folder = "."]
 #[include = "stock/*"]
 #[include = "starter/*"]
+#[exclude = "*/tests/*"]
 struct Files;
 
 /// The game's modules.

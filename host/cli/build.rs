@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use crossfeed_config::{Diagnostics, unknown};
+use crossfeed_runtime::ModHome;
 use crossfeed_runtime::classes::NativeCrate;
 
 use crate::args::ModArgs;
@@ -50,4 +51,19 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
         }
     }
     Ok(console.exit_code())
+}
+
+/// Builds the plugins that are older than their source: those of one mod, or of all. Returns what failed.
+pub fn build_stale(mods: &ModArgs, only: Option<&str>) -> Diagnostics {
+    let sources = mods.sources();
+    let chosen = ModHome::find_all(&sources);
+    let chosen = chosen.iter().filter(|home| only.is_none_or(|only| home.is_called(only)));
+    let chosen: Vec<&str> = chosen.map(|home| &*home.name).collect();
+    let all = NativeCrate::find_all(&sources, &mut Diagnostics::new());
+    let wanted = all.iter().filter(|each| !mods.no_native && chosen.contains(&&*each.owner));
+    let build = |each: &NativeCrate| {
+        log::info!("building the plugin of mod `{}`", each.owner);
+        each.build_quietly().err()
+    };
+    wanted.filter(|each| each.is_stale()).filter_map(build).collect()
 }

@@ -92,10 +92,15 @@ impl Console {
 
     pub fn show(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for diagnostic in diagnostics {
-            self.failed |= diagnostic.is_error() || self.deny_warnings;
+            self.note(diagnostic.is_error(), !diagnostic.is_error());
             wipe_footer();
             _ = writeln!(anstream::stderr(), "{}\n", render(&diagnostic));
         }
+    }
+
+    /// Counts errors and warnings towards the exit status, without showing them.
+    pub fn note(&mut self, has_errors: bool, has_warnings: bool) {
+        self.failed |= has_errors || has_warnings && self.deny_warnings;
     }
 
     /// Writes the result. A reader that has seen enough and closed the pipe is no failure.
@@ -104,6 +109,10 @@ impl Console {
         let error = write(&mut out).and_then(|()| out.flush()).err();
         let error = error.filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         self.show(error.map(|error| format!("cannot write the result: {error}").into()));
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failed
     }
 
     pub fn exit_code(&self) -> ExitCode {

@@ -86,10 +86,12 @@ impl Command {
 
     fn runs_mods(&self) -> bool {
         use Command::{Build, Completions, Dump, New};
-        !matches!(
-            self,
-            Dump(_) | Build(_) | New(_) | Completions(_) | Command::Explain(Explain::Part(_))
-        )
+        // Each round of `test --watch` is a command of its own.
+        !matches!(self, Command::Test(args) if args.watch)
+            && !matches!(
+                self,
+                Dump(_) | Build(_) | New(_) | Completions(_) | Command::Explain(Explain::Part(_))
+            )
     }
 }
 

@@ -39,6 +39,8 @@ mod hook;
 mod host;
 pub mod marshal;
 mod module;
+#[doc(hidden)]
+pub mod sources;
 mod value;
 
 pub use curve::CurveKey;

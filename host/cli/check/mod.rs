@@ -54,7 +54,6 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
 }
 
 /// Does all that `check --mod NAME` does, and says whether that succeeds.
-#[expect(dead_code)]
 pub fn passes(mods: &ModArgs, name: &str) -> bool {
     check(mods, &Request { only: Some(name.into()), ..Request::default() }) == Ok(ExitCode::SUCCESS)
 }

@@ -8,6 +8,7 @@ mod errors;
 pub mod lint;
 mod raw;
 mod script;
+mod test;
 mod vm;
 mod watchdog;
 
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use crossfeed_config::{Diagnostic, Source};
 
+pub use test::{Bench, TestCase, TestScript};
 pub use vm::Vm;
 use watchdog::Watchdog;
 

@@ -8,12 +8,12 @@ use mlua::{Function, Value as LuaValue};
 
 use crate::{Code, Vm};
 
-struct LuaScript {
-    chunk: Function,
-    resume: Function,
+pub(crate) struct LuaScript {
+    pub chunk: Function,
+    pub resume: Function,
     /// What its errors begin with.
-    heading: &'static str,
-    vm: Rc<Vm>,
+    pub heading: &'static str,
+    pub vm: Rc<Vm>,
 }
 
 impl Vm {

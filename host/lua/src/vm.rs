@@ -187,7 +187,10 @@ impl Vm {
     }
 
     /// Returns `true, ...` or `false, message`, for the prelude to raise as a plain string.
-    fn answer<T: IntoLuaMulti>(&self, result: Result<T, Diagnostic>) -> mlua::Result<MultiValue> {
+    pub(crate) fn answer<T: IntoLuaMulti>(
+        &self,
+        result: Result<T, Diagnostic>,
+    ) -> mlua::Result<MultiValue> {
         match result {
             Ok(values) => (true, values).into_lua_multi(&self.lua),
             Err(error) => {
@@ -236,7 +239,7 @@ impl Vm {
 }
 
 /// Wraps a method of the state as a Lua function, without keeping the state alive.
-fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+pub(crate) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     lua: &Lua,
     vm: &Weak<Vm>,
     body: impl Fn(&Vm, A) -> mlua::Result<R> + 'static,

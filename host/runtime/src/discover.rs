@@ -9,6 +9,7 @@ use crossfeed_mods::{STARTER, STOCK};
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::database::Sources;
 use crate::files::{Location, has_extension};
 use crate::manifest::Manifest;
 
@@ -26,10 +27,21 @@ pub(crate) struct Mod {
     pub manifest: Manifest,
     /// Whether its manifest has an error, so that it cannot load.
     pub broken: bool,
+    /// Whether the configs in its `tests` folder load.
+    pub is_under_test: bool,
     /// In the order that configs load.
     pub files: Vec<File>,
     /// The paths of the folders within it, empty ones too.
     pub subfolders: Vec<String>,
+}
+
+/// Where a mod is on disk.
+pub struct ModHome {
+    pub name: String,
+    pub version: Option<String>,
+    pub folder_name: String,
+    /// One in each mods folder that has it.
+    pub folders: Vec<PathBuf>,
 }
 
 pub(crate) struct File {
@@ -69,20 +81,45 @@ impl Mod {
     pub fn configs(&self, retired: bool) -> impl Iterator<Item = &File> {
         self.files.iter().filter(move |file| {
             has_extension(&file.path, "cfg")
-                && !file.path.starts_with("tests/")
+                && (self.is_under_test || !file.is_for_tests())
                 && self.is_retired(&file.path) == retired
         })
     }
 }
 
+impl ModHome {
+    /// Those of all mods on disk, whether they load or not.
+    pub fn find_all(sources: &Sources) -> Vec<ModHome> {
+        let mods = discover(&sources.folders(), sources.starter, &mut Diagnostics::new());
+        let homes =
+            mods.into_iter().filter(|each| !each.name.is_empty() && !each.folders.is_empty());
+        let home = |Mod { name, folder_name, folders, manifest, .. }| ModHome {
+            name: name.to_string(),
+            version: manifest.version.map(|version| version.to_string()),
+            folder_name,
+            folders,
+        };
+        homes.map(home).collect()
+    }
+
+    /// Whether it has this name or folder, in any letter case.
+    pub fn is_called(&self, name: &str) -> bool {
+        [&self.name, &self.folder_name].iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+}
+
 impl File {
+    pub fn is_for_tests(&self) -> bool {
+        self.path.starts_with("tests/")
+    }
+
     /// A Lua file's name, without its folder and extension.
     pub fn lua_name(&self) -> Option<&str> {
         Path::new(&self.path).file_stem()?.to_str().filter(|_| has_extension(&self.path, "lua"))
     }
 }
 
-pub(crate) fn is_bundled_name(name: &str) -> bool {
+pub fn is_bundled_name(name: &str) -> bool {
     [STOCK, STARTER].contains(&name)
 }
 
@@ -138,16 +175,20 @@ pub(crate) fn discover(
     mods
 }
 
+/// The folder whose subfolders are the mods, or `None` if the one given is itself a mod.
+pub fn mods_within(given: &Path) -> Option<PathBuf> {
+    let inner = Some(given.join("GameData")).filter(|inner| inner.is_dir());
+    (!given.join(MANIFEST).is_file()).then(|| inner.unwrap_or(given.into()))
+}
+
 /// The folder of each mod in a mods folder, by name. Loose files make a mod with no name.
 fn mod_folders(given: &Path, diagnostics: &mut Diagnostics) -> Vec<(String, PathBuf)> {
     let name_of = |path: &Path| -> String {
         path.file_name().unwrap_or_default().to_string_lossy().nfc().collect()
     };
-    if given.join(MANIFEST).is_file() {
+    let Some(folder) = mods_within(given) else {
         return vec![(name_of(&given.canonicalize().unwrap_or_default()), given.into())];
-    }
-    let folder =
-        Some(given.join("GameData")).filter(|inner| inner.is_dir()).unwrap_or(given.into());
+    };
     if !folder.is_dir() {
         diagnostics.push(format!("`{}` is not a folder", folder.display()).into());
     }
@@ -185,6 +226,7 @@ fn assemble(
         folders,
         manifest,
         broken,
+        is_under_test: false,
         files,
         subfolders,
     }

@@ -14,14 +14,15 @@ mod reload;
 mod saves;
 mod session;
 mod snapshots;
+pub mod testing;
 mod vessels;
 
 pub use crossfeed_mods::STOCK;
-pub use discover::Starter;
+pub use discover::{ModHome, Starter, is_bundled_name, mods_within};
 pub use files::missing_path;
-pub use live::Live;
+pub use live::{Live, MAX_PLUGINS};
 pub use prompt::Prompt;
-pub use reload::{Reload, Watcher};
+pub use reload::{Listener, Reload, Watcher};
 pub use saves::{check_save_path, save};
 pub use session::{Options, Session};
 pub use snapshots::Snapshots;

@@ -8,7 +8,7 @@ use crate::classes::plugins_loaded;
 use crate::{Reload, Session, Snapshots, Watcher};
 
 /// A plugin is never unloaded, so after this many a fresh process takes over.
-const MAX_PLUGINS: usize = 500;
+pub const MAX_PLUGINS: usize = 500;
 /// Seconds of the wall clock that a slow run makes up for. Beyond that it just runs slow.
 const MAX_ARREARS: f64 = 0.25;
 

@@ -39,9 +39,18 @@ pub struct Session {
 
 impl Session {
     pub fn load(options: Options) -> Session {
-        let (loaded_at, mut problems, mut clashes) =
-            (SystemTime::now(), Diagnostics::new(), Diagnostics::new());
+        let (loaded_at, mut problems) = (SystemTime::now(), Diagnostics::new());
         let database = Rc::new(Database::load(&options.sources, &mut problems));
+        Session { loaded_at, ..Session::of(database, problems, options) }
+    }
+
+    /// Runs the mods of a database, which has these problems.
+    pub(crate) fn of(
+        database: Rc<Database>,
+        mut problems: Diagnostics,
+        options: Options,
+    ) -> Session {
+        let (loaded_at, mut clashes) = (SystemTime::now(), Diagnostics::new());
         let installed = Rc::new(Installed::new(database.mods.clone(), &mut clashes));
         let host =
             Host::new(catalog_of(Catalog::default(), &database, &mut problems), options.tracer);
@@ -49,10 +58,7 @@ impl Session {
         host.diagnose(problems.into_iter().chain(clashes));
 
         let loader = Loader::new(options.code);
-        let load = |each: &Rc<crate::discover::Mod>| {
-            (each.name.clone(), ModCode::load(&loader, &host, &installed, each))
-        };
-        let code: Code = database.load_order.iter().map(load).collect();
+        let code = load_code(&loader, &host, &installed, &database);
         mark_inert(host.world_mut().catalog_mut(), &database, &code);
         host.set_classes(classes_of(&code));
         host.build_prefabs(&|name| installed.explain_missing(name));
@@ -142,6 +148,16 @@ impl Session {
             vm.load_script(&crossfeed_lua::Code { owner, source }).map_err(|error| *error)?;
         Ok(self.loader.options.watch_script(&name, script))
     }
+}
+
+pub(crate) fn load_code(
+    loader: &Loader,
+    host: &Rc<Host>,
+    installed: &Rc<Installed>,
+    database: &Database,
+) -> Code {
+    let mods = database.load_order.iter();
+    mods.map(|each| (each.name.clone(), ModCode::load(loader, host, installed, each))).collect()
 }
 
 /// A user's class takes the place of a bundled one of its name.

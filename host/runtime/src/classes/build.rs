@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use atomic_write_file::AtomicWriteFile;
 use crossfeed_config::{Diagnostic, Diagnostics};
 use serde::Deserialize;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::database::Sources;
 use crate::discover::discover;
@@ -57,6 +58,17 @@ impl NativeCrate {
             })
         });
         crates.filter(|each| each.manifest.is_file()).collect()
+    }
+
+    /// Whether the mod has no plugin that is as new as every file of the crate.
+    pub fn is_stale(&self) -> bool {
+        let written = |entry: DirEntry| entry.metadata().ok()?.modified().ok();
+        let plugins = WalkDir::new(&self.plugins).into_iter().flatten();
+        let plugins = plugins.filter(|entry| has_extension(entry.path(), DLL_EXTENSION));
+        let is_source = |entry: &DirEntry| entry.depth() != 1 || entry.file_name() != "target";
+        let sources = WalkDir::new(self.manifest.with_file_name("")).into_iter();
+        let sources = sources.filter_entry(is_source).flatten().filter(|it| it.path().is_file());
+        plugins.filter_map(written).max() < sources.filter_map(written).max()
     }
 
     /// Builds it while Cargo writes to standard error.

@@ -58,6 +58,28 @@ impl CodeOptions {
         }
     }
 
+    /// The same for what a file of tests does as it loads.
+    pub(crate) fn watch_loading<T>(
+        &self,
+        file: &str,
+        load: impl FnOnce() -> Outcome<T>,
+    ) -> Outcome<T> {
+        self.loading(file, Stamp::of_paths([file.as_ref()]), load)
+    }
+
+    /// Runs the code that loads a module or a plugin.
+    fn loading<T>(
+        &self,
+        name: &str,
+        stamp: Stamp,
+        load: impl FnOnce() -> Outcome<T>,
+    ) -> Outcome<T> {
+        match self.subject(name, stamp) {
+            Some(subject) => watched::loading(&subject, load),
+            None => load(),
+        }
+    }
+
     fn subject(&self, name: &str, stamp: Stamp) -> Option<Subject> {
         Some(self.supervision?.subject(name, stamp))
     }
@@ -102,22 +124,12 @@ impl Loader {
         for name in names {
             let class = library.module(name).map_err(Box::new).and_then(|code| {
                 let load = || vm.load_class(name, &code, &mut loaded.diagnostics);
-                Ok(self.loading(name, stamp, load).map_err(|e| e.at(code.source.line_span(1)))?)
+                Ok(self
+                    .options
+                    .loading(name, stamp, load)
+                    .map_err(|e| e.at(code.source.line_span(1)))?)
             });
             loaded.add(name, owner, class.map(|class| self.watch(host, class, stamp)));
-        }
-    }
-
-    /// Runs the code that loads a module or a plugin.
-    fn loading<T>(
-        &self,
-        name: &str,
-        stamp: Stamp,
-        load: impl FnOnce() -> Outcome<T>,
-    ) -> Outcome<T> {
-        match self.options.subject(name, stamp) {
-            Some(subject) => watched::loading(&subject, load),
-            None => load(),
         }
     }
 

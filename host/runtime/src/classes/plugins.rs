@@ -69,7 +69,7 @@ impl Loader {
             loaded.inputs.add(&file.location);
             let path = file.location.name();
             let modules = match plugin {
-                Ok(plugin) => self.loading(&path, stamp, || {
+                Ok(plugin) => self.options.loading(&path, stamp, || {
                     let sources = sources(installed, owner);
                     plugin.load(&folder, host, &owner.name, sources, &mut loaded.diagnostics)
                 }),

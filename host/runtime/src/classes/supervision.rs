@@ -7,6 +7,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use crossfeed_config::Diagnostic;
@@ -46,6 +47,7 @@ pub struct Supervision {
     history: History,
     /// To be called where this process gets further than the last.
     caught_up: Mutex<Option<Box<dyn FnOnce() + Send>>>,
+    pardons: AtomicBool,
     labels: Mutex<[FxHashMap<String, Label>; 3]>,
 }
 
@@ -100,7 +102,21 @@ impl Supervision {
         caught_up: impl FnOnce() + Send + 'static,
     ) -> Supervision {
         let caught_up = Mutex::new(history.has_news.then(|| Box::new(caught_up) as _));
-        Supervision { folder, board, history, caught_up, labels: Mutex::default() }
+        Supervision {
+            folder,
+            board,
+            history,
+            caught_up,
+            pardons: false.into(),
+            labels: Mutex::default(),
+        }
+    }
+
+    /// Lets what crashed run again, for a command that itself goes on past the work that it crashed
+    /// in. Call it before any mod loads. Returns the last crash, for the command to report.
+    pub fn pardon(&self) -> Option<&Crash> {
+        self.pardons.store(true, Relaxed);
+        self.history.crashes.last()
     }
 
     pub(super) fn label(&self, name: &str, slot: Slot) -> Label {
@@ -114,7 +130,8 @@ impl Supervision {
     pub(super) fn subject(&'static self, name: &str, stamp: Stamp) -> Subject {
         let key = format!("{name}\n{:x}", stamp.0);
         let label = self.label(&key, Slot::Subject);
-        Subject { supervision: self, board: self.board, label, key, alarm: Cell::new(0) }
+        let alarm = Cell::new(if self.pardons.load(Relaxed) { u64::MAX } else { 0 });
+        Subject { supervision: self, board: self.board, label, key, alarm }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod code;
 mod configs;
+mod listener;
 mod watcher;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +13,7 @@ use crossfeed_config::Diagnostics;
 
 pub(crate) use code::{Code, ModCode};
 pub(crate) use configs::Configs;
+pub use listener::Listener;
 pub use watcher::Watcher;
 
 use crate::Session;

@@ -1,75 +1,50 @@
-//! Hears of changes to the mods folders, and rebuilds plugins whose source has changed.
+//! Takes in changes to the mods folders, and rebuilds plugins whose source has changed.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crossfeed_config::{Diagnostic, Diagnostics};
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::Reload;
+use super::{Listener, Reload};
 use crate::Session;
 use crate::classes::{Built, NativeCrate};
 use crate::files::has_extension;
-
-/// An editor's save is several events. They are taken together once there is a lull, or have gone on too long.
-const LULL: Duration = Duration::from_millis(15);
-const PATIENCE: Duration = Duration::from_millis(250);
 
 enum News {
     Touched(PathBuf),
     Built(Result<Built, Diagnostic>),
 }
 
+impl From<PathBuf> for News {
+    fn from(path: PathBuf) -> News {
+        News::Touched(path)
+    }
+}
+
 pub struct Watcher {
-    _notifier: RecommendedWatcher,
-    news: Receiver<News>,
+    listener: Listener<News>,
     /// To the thread that builds plugins.
     builds: Sender<NativeCrate>,
 }
 
 impl Watcher {
     pub fn new(session: &mut Session) -> Result<Watcher, Diagnostic> {
-        let ((sender, news), (builds, wanted)) = (channel(), channel());
-        let reporter = sender.clone();
-        std::thread::spawn(move || build_in_turn(&wanted, &reporter));
-
-        // Some systems report the real path, so that is watched, and named again as the user named it.
-        let folders = session.configs.sources.folders().into_iter();
-        let folders: Vec<(PathBuf, PathBuf)> =
-            folders.filter_map(|given| Some((given.canonicalize().ok()?, given))).collect();
-        let (known, unsure) = (folders.clone(), sender.clone());
-        let listen = move |event: notify::Result<notify::Event>| {
-            let Ok(event) = event else { return };
-            for (real, given) in
-                known.iter().filter(|_| !matches!(event.kind, EventKind::Access(_)))
-            {
-                let within = event.paths.iter().filter_map(|path| path.strip_prefix(real).ok());
-                let touched = within.filter(|path| !is_ignored(path)).map(|path| given.join(path));
-                let lost = event.need_rescan().then(|| given.clone());
-                touched.chain(lost).for_each(|path| _ = sender.send(News::Touched(path)));
-            }
-        };
-        let cannot = |error: notify::Error| {
-            Diagnostic::error(format!("cannot watch the mods folders: {error}"))
-        };
-        let mut notifier = notify::recommended_watcher(listen).map_err(cannot)?;
-        for (real, given) in folders {
-            notifier.watch(&real, RecursiveMode::Recursive).map_err(cannot)?;
-            // A file may have been saved while the mods were loading.
-            _ = unsure.send(News::Touched(given));
+        let (listener, (builds, wanted)) = (Listener::new(&session.configs.sources)?, channel());
+        let reporter = listener.sender.clone();
+        // A file may have been saved while the mods were loading.
+        for folder in session.configs.sources.folders() {
+            _ = reporter.send(News::Touched(folder));
         }
+        std::thread::spawn(move || build_in_turn(&wanted, &reporter));
         session.configs.take_stamps(session.loaded_at);
-        Ok(Watcher { _notifier: notifier, news, builds })
+        Ok(Watcher { listener, builds })
     }
 
     /// Waits so long for a change at most, and takes it in.
     pub fn poll(&self, session: &mut Session, wait: Duration) -> Option<Reload> {
-        let first = self.news.recv_timeout(wait).ok()?;
-        let deadline = Instant::now() + PATIENCE;
-        let more = std::iter::from_fn(|| self.news.recv_timeout(LULL).ok());
         let mut touched = Vec::new();
-        for news in [first].into_iter().chain(more) {
+        for news in self.listener.hear(wait) {
             match news {
                 News::Touched(path) => touched.push(path),
                 News::Built(Ok(built)) => touched.extend(built.changed.then_some(built.path)),
@@ -77,9 +52,6 @@ impl Watcher {
                     session.host.forget_errors();
                     session.host.diagnose([error]);
                 }
-            }
-            if Instant::now() > deadline {
-                break;
             }
         }
         touched.sort();
@@ -114,19 +86,6 @@ impl Watcher {
             }
         }
     }
-}
-
-/// What editors and Cargo write beside the files that matter.
-fn is_ignored(path: &Path) -> bool {
-    let is_hidden = path.iter().any(|step| step.as_encoded_bytes().starts_with(b"."));
-    let is_cargos = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        path.parent().is_some_and(|above| above.ends_with("native"))
-            && (name.starts_with(b"target") || name == b"Cargo.lock")
-    };
-    is_hidden
-        || path.ancestors().any(is_cargos)
-        || path.as_os_str().as_encoded_bytes().ends_with(b"~")
 }
 
 /// Edits that come during a build make one more, not one each.

@@ -1,0 +1,572 @@
+---@meta
+-- Crossfeed's API, for the Lua language server. It is generated, and never run.
+
+---Makes a module's class, which its file must return.
+---@type fun(declaration?: crossfeed.declaration): crossfeed.class
+part_module = nil
+
+---The time, the environment, the vessels and the configs.
+---@type crossfeed.world
+world = nil
+
+---Writes to standard error, with the time, the module and the part.
+---@type crossfeed.logger
+log = nil
+
+---The vessel that `run` launched. A test has none.
+---@type crossfeed.vessel
+ship = nil
+
+---Launches a file, or a table in the shape of a vessel file.
+---@type fun(vessel: string|table): crossfeed.vessel
+launch = nil
+
+---Opens the same in the editor, or with no argument an empty one.
+---@type fun(vessel?: string|table): crossfeed.vessel
+edit = nil
+
+---Lets time pass. With no argument, one tick.
+---@type fun(seconds?: number)
+wait = nil
+
+---Calls `condition` after each tick. It returns false if the seconds of `timeout` pass first.
+---@type fun(condition: function, timeout?: number): boolean
+wait_until = nil
+
+---Declares a test. The options may be left out.
+---@type fun(name: string, options: { warp: number }|function, body?: function)
+test = nil
+
+---Fails, with both values, unless they are equal. Tables are compared all through.
+---@type fun(actual: any, expected: any, about?: string)
+assert_equal = nil
+
+---The same, but numbers may differ by the tolerance. By default that is 1e-9, times the expected number if that is over 1.
+---@type fun(actual: any, expected: number|table, tolerance?: number|string, about?: string)
+assert_near = nil
+
+---Fails unless `body` raises an error whose message has the text. Returns the message.
+---@type fun(text: string, body: function): string
+assert_error = nil
+
+---Fails unless a module stops while `body` runs, with a message that has the text. Such faults then do not fail the test. Returns the first message.
+---@type fun(text: string, body: function): string
+expect_fault = nil
+
+---Loads all mods' code anew, as `--watch` does after an edit.
+---@type fun()
+reload = nil
+
+---What `part_module` takes.
+---@class crossfeed.declaration
+---By name: attributes, or a default alone.
+---@field fields? table<string, crossfeed.field|number|boolean|string>
+---The Lua module, of any mod, that it builds on.
+---@field extends? string
+---What it does, for `info`.
+---@field doc? string
+---That of its saved data, at first 1. See `on_migrate`.
+---@field version? integer
+---Other names that configs and saves may know it by.
+---@field aliases? string[]
+
+---The attributes of a field.
+---@class crossfeed.field
+---Its value until a config or a save gives one. A number, a boolean or a string sets its type too.
+---@field default? any
+---Its type.
+---@field type? "number"|"integer"|"boolean"|"string"|"resource"|"flow_mode"|"vector"|"colour"|"color"|"curve"
+---The strings that it may be.
+---@field choices? string[]
+---Makes it a list, read from the sub-nodes of this type.
+---@field nodes? string
+---The fields of each of those sub-nodes.
+---@field fields? table<string, crossfeed.field|number|boolean|string>
+---The config must give it.
+---@field required? boolean
+---The least that a config or a player may give.
+---@field min? number
+---The most.
+---@field max? number
+---What a player's tweak is rounded to.
+---@field step? number
+---A save keeps it.
+---@field persistent? boolean
+---A player can set it.
+---@field tweakable? boolean
+---Works it out whenever it is read.
+---@field get? (fun(self: crossfeed.module): any)
+---Called when a player, a script or another module has changed it.
+---@field on_change? (fun(self: crossfeed.module, old: any))
+---What a player sees for its name.
+---@field label? string
+---By default, whether it is tweakable, computed or labelled.
+---@field visible? boolean
+---The one scene in which it is shown.
+---@field scene? "editor"|"flight"
+---Shown after its value.
+---@field units? string
+---What it means.
+---@field doc? string
+
+---What `part_module` returns.
+---@class crossfeed.class: crossfeed.module, crossfeed.hooks
+---Declares a button, which is a method too. The attributes may be left out.
+---@field event fun(self: crossfeed.class, name: string, attributes: crossfeed.event|(fun(self: crossfeed.module)), body?: fun(self: crossfeed.module))
+---Declares what an action group can call. The attributes may be left out.
+---@field action fun(self: crossfeed.class, name: string, attributes: crossfeed.action|(fun(self: crossfeed.module, on: boolean)), body?: fun(self: crossfeed.module, on: boolean))
+---The class that it extends: `Class.super.on_start(self, state)`.
+---@field super crossfeed.class
+
+---The attributes of an event.
+---@class crossfeed.event
+---What its button says.
+---@field label? string
+---Whether its button is shown, as it is by default.
+---@field visible? boolean
+---The one scene in which it is shown.
+---@field scene? "editor"|"flight"
+
+---The attributes of an action.
+---@class crossfeed.action
+---What a player sees for its name.
+---@field label? string
+---The action groups that it is in at first.
+---@field group? string|integer|(string|integer)[]
+
+---Methods that a module may define. The lifecycle has their order.
+---@class crossfeed.hooks
+---When it has been made, before its fields are read.
+---@field on_awake fun(self: crossfeed.module)
+---When its fields have been read from the node.
+---@field on_load fun(self: crossfeed.module, node: crossfeed.node, source: "config"|"save")
+---Before its fields are read from a node that an earlier `version` saved.
+---@field on_migrate fun(self: crossfeed.module, node: crossfeed.node, version: integer)
+---Returns what a parts list says about it.
+---@field get_info fun(self: crossfeed.module): string?
+---When it has been copied from a live part.
+---@field on_copy fun(self: crossfeed.module, original: crossfeed.module)
+---The first of the start phases.
+---@field on_start fun(self: crossfeed.module, state: crossfeed.state)
+---The second.
+---@field start fun(self: crossfeed.module)
+---The last.
+---@field on_start_finished fun(self: crossfeed.module)
+---When its stage fires.
+---@field on_active fun(self: crossfeed.module)
+---On every tick.
+---@field fixed_update fun(self: crossfeed.module, dt: number)
+---On every tick in the editor, and in flight once its part is activated.
+---@field on_fixed_update fun(self: crossfeed.module, dt: number)
+---On every frame. One follows each tick.
+---@field on_update fun(self: crossfeed.module, dt: number)
+---On every frame, after `on_update`.
+---@field update fun(self: crossfeed.module, dt: number)
+---When what one of its processes achieves has changed.
+---@field on_process fun(self: crossfeed.module, process: crossfeed.process)
+---When its persistent fields have been written to the node.
+---@field on_save fun(self: crossfeed.module, node: crossfeed.node)
+---When it is removed or unloaded, or its scene ends.
+---@field on_destroy fun(self: crossfeed.module)
+
+---What `on_start` is given.
+---@class crossfeed.state
+---Where it starts.
+---@field scene "editor"|"flight"
+---Whether it starts anew because its code or config has changed.
+---@field reloaded boolean
+---The seconds for which its vessel was unloaded.
+---@field away number
+
+---What `part:process` takes.
+---@class crossfeed.recipe
+---By resource: units a second, or a table of `rate`, `mode` and `reserve`.
+---@field inputs? table<string, number|table>
+---The same, and `dump`.
+---@field outputs? table<string, number|table>
+---Scales all rates and the thrust. By default, 1.
+---@field level? number
+---Whether it is switched on.
+---@field running? boolean
+---It starts switched off, and its part's stage switches it on.
+---@field staged? boolean
+---The throttle scales its level: from 0 to 1, or from `min` to `max`.
+---@field throttle? boolean|table
+---How fast it follows the throttle `up` and `down`, and the response that it starts `from`.
+---@field lag? table
+---Kilonewtons in vacuum, at level 1.
+---@field thrust? number
+---Seconds, by pressure.
+---@field isp? crossfeed.curve|table|number
+---Scales the level. `true` is plain proportion.
+---@field by_density? crossfeed.curve|table|number|true
+---The same, by Mach number.
+---@field by_mach? crossfeed.curve|table|number|true
+---The same, by sunlight.
+---@field by_sunlight? crossfeed.curve|table|number|true
+---The same, by how full the first input's tanks are.
+---@field by_remaining? crossfeed.curve|table|number|true
+---Below this fraction it stalls.
+---@field min_achieved? number
+---A process whose pace scales this one.
+---@field follows? crossfeed.process
+
+---The value of a curve field. `#curve` is the number of its keys.
+---@class crossfeed.curve
+---Its value at `x`.
+---@field evaluate fun(self: crossfeed.curve, x: number): number
+
+---The global `log`. Each takes what `print` does.
+---@class crossfeed.logger
+---Shown only with `CROSSFEED_LOG=debug`.
+---@field debug fun(...: any)
+---The same as `print`.
+---@field info fun(...: any)
+---Marked as a warning.
+---@field warn fun(...: any)
+---Marked as an error. It stops nothing.
+---@field error fun(...: any)
+
+---@class crossfeed.world
+---Seconds since the run began, or as its save counts them.
+---@field time number
+---The air's pressure, in atmospheres. A script can set it.
+---@field pressure number
+---The air's density, relative to sea level. Until it is set, it is 0.92 times the pressure. A script can set it.
+---@field density number
+---The speed through the air, as a Mach number. A script can set it.
+---@field mach number
+---Sunlight, as a fraction of that at home. A script can set it.
+---@field sunlight number
+---`editor` while that is open, and else `flight`.
+---@field scene string
+---Every top-level node of a type in the patched database, in order.
+---@field configs fun(self: crossfeed.world, kind: string): crossfeed.node[]
+---The first of those with this `name`, or nil.
+---@field config fun(self: crossfeed.world, kind: string, name: string): crossfeed.node?
+---Makes a curve from a list of keys, each `{x, y}` or `{x, y, in, out}`. It has `evaluate(x)`.
+---@field curve fun(self: crossfeed.world, keys: any): crossfeed.curve
+---The tonnes that one unit of a resource weighs.
+---@field density_of fun(self: crossfeed.world, resource: string): number
+---The funds that one unit of a resource costs.
+---@field cost_of fun(self: crossfeed.world, resource: string): number
+---Writes to the log, at the level `debug`, `info`, `warn` or `error`.
+---@field log fun(self: crossfeed.world, level: string, message: string)
+---Sends a copy of the data to all that have subscribed, once the outermost hook returns. Not while parts are loading.
+---@field publish fun(self: crossfeed.world, event: string, data: any)
+---The vessel that was launched or chosen last, or the one in the editor. A script can set it.
+---@field active_vessel? crossfeed.vessel
+---Every vessel in flight, loaded or not, oldest first.
+---@field vessels crossfeed.vessel[]
+---The first vessel of this name. It is an error if there is none.
+---@field vessel fun(self: crossfeed.world, name: string): crossfeed.vessel
+---Launches a vessel and makes it the active one. It takes the path of a file, or a table in the shape of a vessel file. Scripts only.
+---@field launch fun(self: crossfeed.world, vessel: any): crossfeed.vessel
+---Closes the editor, and unloads every vessel in flight. Scripts only.
+---@field leave_scene fun(self: crossfeed.world)
+---Writes every vessel to an `.sfs` file. Scripts only.
+---@field save fun(self: crossfeed.world, path: string)
+---Goes on from an `.sfs` file, in place of all that there is. Returns the active vessel. Scripts only.
+---@field load fun(self: crossfeed.world, path: string): crossfeed.vessel?
+---Leaves the scene, and opens a vessel in the editor: what `launch` takes, or nil for an empty one. Scripts only.
+---@field edit fun(self: crossfeed.world, vessel?: any): crossfeed.vessel
+
+---@class crossfeed.vessel
+---The name from its file. What a stage drops has ` Debris` added. It can be set.
+---@field name string
+---False in the editor, and for the holder of a prefab.
+---@field in_flight boolean
+---Whether it is in the editor.
+---@field in_editor boolean
+---From 0 to 1. A dropped stage keeps the throttle that it had. It can be set in flight.
+---@field throttle number
+---Tonnes, with all that its tanks hold.
+---@field mass number
+---Funds, with all that its tanks hold.
+---@field cost number
+---Kilonewtons, of all its engines together.
+---@field thrust number
+---Metres per second, since it became a vessel.
+---@field delta_v_spent number
+---The stage that fires next, or nil if none is left.
+---@field next_stage? integer
+---The part that has no parent. Only an empty editor has none.
+---@field root? crossfeed.part
+---Its parts, in the order of its file.
+---@field parts crossfeed.part[]
+---The part with this id. It is an error if there is none.
+---@field part fun(self: crossfeed.vessel, id: string): crossfeed.part
+---The part with this id, or nil.
+---@field find_part fun(self: crossfeed.vessel, id: string): crossfeed.part?
+---What all its tanks of a resource hold, locked ones too.
+---@field amount fun(self: crossfeed.vessel, resource: string): number
+---What all its tanks of a resource can hold.
+---@field capacity fun(self: crossfeed.vessel, resource: string): number
+---Fires the next stage. From a hook, that happens when the outermost hook returns. In flight only.
+---@field stage fun(self: crossfeed.vessel)
+---The stages that have yet to burn, as `stages --json` lists them. Without a pressure, the world's applies.
+---@field stages fun(self: crossfeed.vessel, pressure?: number): any
+---Whether an action group is on. It is `Gear`, `Light`, `RCS`, `SAS`, `Brakes`, `Abort`, or a custom one's number, from 1 to 10.
+---@field group fun(self: crossfeed.vessel, group: any): boolean
+---Turns an action group on or off, and calls its actions. In flight only.
+---@field set_group fun(self: crossfeed.vessel, group: any, on: boolean)
+---Presses an action group's key. In flight only.
+---@field toggle_group fun(self: crossfeed.vessel, group: any)
+---`pitch`, `yaw`, `roll`, `x`, `y` and `z`, each from -1 to 1. Setting it changes those that are given. It can be set in flight.
+---@field controls? any
+---`ORBITING` until it is set, `PRELAUNCH`, `LANDED`, `SPLASHED`, `FLYING`, `SUB_ORBITAL`, `ESCAPING` or `DOCKED`. A script can set it.
+---@field situation string
+---How many are aboard.
+---@field crew integer
+---Writes it to a `.craft` or `.toml` file. Scripts only.
+---@field save fun(self: crossfeed.vessel, path: string)
+---False while it is unloaded.
+---@field loaded boolean
+---Saves its modules and ends their instances. Its processes run on. Scripts only.
+---@field unload fun(self: crossfeed.vessel)
+---Gives it its modules again. `state.away` tells `on_start` for how long it was unloaded. Scripts only.
+---@field load fun(self: crossfeed.vessel)
+---Takes it out of the world. Scripts only.
+---@field remove fun(self: crossfeed.vessel)
+---Adds a part by its config's name. The first is the root, and has no parent. `attach` is as in a vessel file. Scripts only, in the editor.
+---@field add fun(self: crossfeed.vessel, name: string, parent?: crossfeed.part, attach?: string): crossfeed.part
+---Closes the editor, and returns the vessel in flight that its modules' saved state makes. Scripts only, in the editor.
+---@field launch fun(self: crossfeed.vessel): crossfeed.vessel
+
+---@class crossfeed.part
+---Its id in the vessel's file. A prefab's is its name. A script can set it in the editor.
+---@field id string
+---The `name` in its config.
+---@field name string
+---The `title` in its config, or else its name.
+---@field title string
+---Its PART node.
+---@field config crossfeed.node
+---The vessel that it is on now.
+---@field vessel crossfeed.vessel
+---The part that it hangs on, or nil for the root.
+---@field parent? crossfeed.part
+---The parts that hang on it.
+---@field children crossfeed.part[]
+---The parts on its vessel that symmetry made alike.
+---@field counterparts crossfeed.part[]
+---The part at the far end of a duct or a strut, until the two separate. A script can set it in the editor.
+---@field target? crossfeed.part
+---The stage in which it is activated, or nil. It can be set.
+---@field stage? integer
+---Whether its stage has fired, or `activate` was called.
+---@field activated boolean
+---Its flow priority, with the offset.
+---@field priority integer
+---The player's addition to its priority. It can be set.
+---@field priority_offset integer
+---Whether fuel crosses its joints. It can be set.
+---@field crossfeed boolean
+---Tonnes, with modifiers and all that its tanks hold.
+---@field mass number
+---The `mass` in its config.
+---@field base_mass number
+---Funds, with modifiers and all that its tanks hold.
+---@field cost number
+---Its own tanks.
+---@field tanks crossfeed.tank[]
+---Its own tank of a resource, or nil.
+---@field tank fun(self: crossfeed.part, resource: string): crossfeed.tank?
+---Takes (positive) or gives (negative), and returns what moved, with the same sign. Without a flow mode, the resource's own applies.
+---@field request fun(self: crossfeed.part, resource: string, amount: number, mode?: string): number
+---Hands the host a standing recipe.
+---@field process fun(self: crossfeed.part, recipe: crossfeed.recipe): crossfeed.process
+---Lets `target` reach whatever this part reaches, as a fuel duct does. The link ends when the two separate.
+---@field link fun(self: crossfeed.part, target: crossfeed.part): crossfeed.link
+---Its first module of this name, `moduleID` or `engineID`, or that extends a module of this name, or nil. One that has stopped is chosen last.
+---@field module fun(self: crossfeed.part, name: string): crossfeed.module?
+---All that `module` would choose from, in config order.
+---@field modules fun(self: crossfeed.part, name: string): crossfeed.module[]
+---Does to it what its stage would. In flight only.
+---@field activate fun(self: crossfeed.part)
+---Cuts the joint at a node, or with no node all its joints. `srf` is its own surface joint. In flight only.
+---@field separate fun(self: crossfeed.part, node?: string)
+---Declares that activating the part does what `separate` does. Priorities follow from this. Modules only.
+---@field separate_on_stage fun(self: crossfeed.part, node?: string)
+---Sets the tonnes that the calling module adds to its part. Modules only.
+---@field set_mass_modifier fun(self: crossfeed.part, tonnes: number)
+---Declares that the calling module sets its mass modifier to 0 when the part is activated, so that `stages` can follow. Modules only.
+---@field shed_on_stage fun(self: crossfeed.part)
+---Sets the funds that the calling module adds to its part. Modules only.
+---@field set_cost_modifier fun(self: crossfeed.part, funds: number)
+---Gives it a tank, empty unless an amount is given. One that it has of that resource is replaced.
+---@field add_tank fun(self: crossfeed.part, resource: string, capacity: number, amount?: number): crossfeed.tank
+---What a request could take.
+---@field reachable fun(self: crossfeed.part, resource: string, mode?: string): number
+---What a request could give.
+---@field room fun(self: crossfeed.part, resource: string, mode?: string): number
+---Takes `inputs` and gives `outputs`, in units, all or nothing, and says which. Entries are as in a process, with `amount` for `rate`. The room must be there beforehand.
+---@field convert fun(self: crossfeed.part, recipe: any): boolean
+---The `CrewCapacity` in its config.
+---@field crew_capacity integer
+---How many are in it. Unless its file says otherwise, every seat is taken. It can be set.
+---@field crew integer
+---Joins it to a part of another vessel. The active vessel lives on, or else its own. In flight only.
+---@field dock fun(self: crossfeed.part, other: crossfeed.part)
+---The part that it is docked to, or nil.
+---@field docked_to? crossfeed.part
+---Cuts the joint that `dock` made. What leaves has the name and the root that it came with. In flight only.
+---@field undock fun(self: crossfeed.part)
+---Destroys it, with what it holds. What hung on it becomes debris. In flight only.
+---@field explode fun(self: crossfeed.part)
+---Moves it, with all that hangs on it, to another parent. Scripts only, in the editor.
+---@field attach fun(self: crossfeed.part, parent: crossfeed.part, attach?: string)
+---Copies it as it is now, with all that hangs on it, onto a parent, or else onto its own. Scripts only, in the editor.
+---@field copy fun(self: crossfeed.part, parent?: crossfeed.part, attach?: string): crossfeed.part
+---Removes it, its counterparts, and all that hangs on them. Scripts only, in the editor.
+---@field delete fun(self: crossfeed.part)
+---How many of it and its counterparts hang on its parent. A script can set it in the editor.
+---@field symmetry integer
+
+---@class crossfeed.tank
+---The name of what it holds.
+---@field resource string
+---The part that it is in.
+---@field part crossfeed.part
+---Units. What is set is held between 0 and the capacity, and no lock prevents it. It can be set.
+---@field amount number
+---Units. What no longer fits is lost. It can be set.
+---@field capacity number
+---A locked tank is out of reach in every flow mode. It can be set.
+---@field locked boolean
+---`Both`, `In` for pushes only, `Out` for pulls only, or `None`. It can be set.
+---@field direction string
+---Takes it off its part, with what it holds.
+---@field remove fun(self: crossfeed.tank)
+---Moves up to so many units, or all that fit, to a tank on the same vessel, whatever the flow mode. Returns what moved, which is nothing if either is locked. In flight only.
+---@field transfer fun(self: crossfeed.tank, to: crossfeed.tank, amount?: number): number
+
+---@class crossfeed.module
+---The name in its MODULE node.
+---@field name string
+---The part that it is on.
+---@field part crossfeed.part
+---The vessel that it is on.
+---@field vessel crossfeed.vessel
+---`running`, or `faulted` once it has stopped.
+---@field run_status string
+---While false, it gets no ticks, ignores its stage, and its processes rest. It can be set.
+---@field isEnabled boolean
+---While false, it ignores its stage. It can be set.
+---@field stagingEnabled boolean
+---Its MODULE node.
+---@field config_node crossfeed.node
+---The text that its `get_info` returned, or nil.
+---@field info_text? string
+---The same module on each of its part's counterparts.
+---@field counterparts crossfeed.module[]
+---A copy of a field or of custom data. Lua writes `module.key`.
+---@field get_field fun(self: crossfeed.module, key: string): any
+---Sets a field, checked against its type and range, or custom data. Lua writes `module.key = value`.
+---@field set_field fun(self: crossfeed.module, key: string, value: any)
+---Whether it has a method or an event of this name.
+---@field has_method fun(self: crossfeed.module, name: string): boolean
+---Calls a method or an event with a list of arguments, and returns its first result. If the module has stopped, or stops now, that is nil. Lua writes `module:name(...)`.
+---@field call_method fun(self: crossfeed.module, name: string, arguments?: any): any
+---Sets a tweakable as a player would: only if it is shown, to the nearest step, and on counterparts too. Not while parts are loading.
+---@field tweak fun(self: crossfeed.module, field: string, value: any)
+---Calls an event as a player would: only if it is shown. Not while parts are loading.
+---@field press fun(self: crossfeed.module, event: string)
+---By name, each field, event and action as a player sees it now: `kind`, `label` and `visible`, and for a field `type`, `tweakable`, `min`, `max`, `step`, `choices` and `units`.
+---@field get_ui fun(self: crossfeed.module): any
+---Changes any of `label`, `visible`, `min`, `max`, `step` and `choices` for a field, or the first two for an event.
+---@field set_ui fun(self: crossfeed.module, name: string, changes: any)
+---The groups that one of its actions is in.
+---@field get_groups fun(self: crossfeed.module, action: string): string[]
+---Puts one of its actions in a group, or a list of them, and in no other.
+---@field set_groups fun(self: crossfeed.module, action: string, groups: any)
+---Calls one of its own methods, or in Lua a function, so many seconds from now, with the timer. Not while parts are loading.
+---@field after fun(self: crossfeed.module, seconds: number, method: string|(fun(self: crossfeed.module, timer: crossfeed.timer))): crossfeed.timer
+---As `after`, again and again. The period is at least 0.001 s. Not while parts are loading.
+---@field every fun(self: crossfeed.module, seconds: number, method: string|(fun(self: crossfeed.module, timer: crossfeed.timer))): crossfeed.timer
+---Calls one of its own methods, or in Lua a function, with the data of each event of this name. Not while parts are loading.
+---@field subscribe fun(self: crossfeed.module, event: string, method: string|(fun(self: crossfeed.module, data: any, subscription: crossfeed.subscription))): crossfeed.subscription
+---Its fields, methods and custom data.
+---@field [string] any
+
+---@class crossfeed.process
+---The part that it draws and delivers from.
+---@field part crossfeed.part
+---Scales all its rates and its thrust. It may exceed 1. It can be set.
+---@field level number
+---Whether it is switched on. It can be set.
+---@field running boolean
+---Its response to the throttle, as in the recipe. It can be set.
+---@field throttle? any
+---What the throttle scales its level by now, which with a `lag` takes time to follow.
+---@field response number
+---The fraction of its level that the supply allows. It is 0 while the process rests.
+---@field achieved number
+---Whether it has fallen below `min_achieved`, or lacks the air that it breathes.
+---@field stalled boolean
+---The multiple of its rates at which it really runs, with the throttle, its curves and the supply.
+---@field pace number
+---The process that its module turns to when this one flames out. Setting it changes nothing in flight: it lets `stages` follow. It can be set.
+---@field fallback? crossfeed.process
+---The kilonewtons that it gives now.
+---@field thrust number
+---The rate of each input, by resource. Setting it takes what a recipe does. It can be set.
+---@field inputs? any
+---The rate of each output, by resource. Setting it takes what a recipe does. It can be set.
+---@field outputs? any
+---Sets the rate of one input. Lua also writes `process.inputs.Ore = rate`.
+---@field set_input fun(self: crossfeed.process, resource: string, rate: number)
+---Sets the rate of one output. Lua also writes `process.outputs.Ore = rate`.
+---@field set_output fun(self: crossfeed.process, resource: string, rate: number)
+---Ends it for good.
+---@field remove fun(self: crossfeed.process)
+
+---@class crossfeed.link
+---False once it has been removed, or its parts have separated.
+---@field exists boolean
+---Ends it for good.
+---@field remove fun(self: crossfeed.link)
+
+---@class crossfeed.node
+---Its type, such as `MODULE`.
+---@field kind string
+---The keys of its values, in order, with repeats.
+---@field keys string[]
+---The first value of a key, or nil.
+---@field value fun(self: crossfeed.node, key: string): string?
+---The first value of a key as a number, or nil. Any other text is an error.
+---@field number fun(self: crossfeed.node, key: string): number?
+---The first value of a key as numbers divided by commas or spaces, or nil.
+---@field numbers fun(self: crossfeed.node, key: string): number[]?
+---The first value of a key as a boolean, or nil. Any other text is an error.
+---@field boolean fun(self: crossfeed.node, key: string): boolean?
+---Every value of a key, or with no key all its values, in order.
+---@field values fun(self: crossfeed.node, key?: string): string[]
+---The curve that its `key` lines make.
+---@field curve fun(self: crossfeed.node): crossfeed.curve
+---The first child of a type, or nil.
+---@field node fun(self: crossfeed.node, kind: string): crossfeed.node?
+---Every child of a type, or with no type all children, in order.
+---@field nodes fun(self: crossfeed.node, kind?: string): crossfeed.node[]
+---Makes this the only value of a key: a string, a number, a boolean or a list of numbers. Nil removes the key. This and what follows are for `on_save` and `on_migrate`.
+---@field set fun(self: crossfeed.node, key: string, value: any)
+---Adds a value after any that the key has.
+---@field add fun(self: crossfeed.node, key: string, value: any)
+---Adds a child of a type, and returns it. It begins as a copy of `original`, if that is given.
+---@field add_node fun(self: crossfeed.node, kind: string, original?: crossfeed.node): crossfeed.node
+---Removes every child of a type.
+---@field remove_nodes fun(self: crossfeed.node, kind: string)
+
+---@class crossfeed.timer
+---False once it has rung for the last time, or is cancelled.
+---@field exists boolean
+---Seconds until it rings, or nil if it will not.
+---@field remaining? number
+---Ends it for good.
+---@field cancel fun(self: crossfeed.timer)
+
+---@class crossfeed.subscription
+---False once it is cancelled.
+---@field exists boolean
+---Ends it for good.
+---@field cancel fun(self: crossfeed.subscription)
