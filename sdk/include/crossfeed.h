@@ -706,7 +706,7 @@ static inline cf_value cf_part_link(cf_value part, cf_value target) { static uin
 /* Its first module of this name, `moduleID` or `engineID`, or that extends a module of this name, or nil. One that has stopped is chosen last. */
 static inline cf_value cf_part_module(cf_value part, const char *name) { static uint32_t known; return cf_perform(&known, "part:module", CF_ITEMS(part, cf_text(name))); }
 
-/* All that `module` would choose from, in config order. */
+/* All that `module` would choose from, in config order. With no name, all but the inert. */
 static inline cf_value cf_part_modules(cf_value part, const char *name) { static uint32_t known; return cf_perform(&known, "part:modules", CF_ITEMS(part, cf_text(name))); }
 
 /* Does to it what its stage would. */
@@ -897,6 +897,9 @@ static inline cf_value cf_process_throttle(cf_value process) { static uint32_t k
 
 /* Sets `throttle`. */
 static inline void cf_process_set_throttle(cf_value process, cf_value value) { static uint32_t known; cf_perform(&known, "process.throttle=", CF_ITEMS(process, value)); }
+
+/* What the throttle scales its level by now, which with a `lag` takes time to follow. */
+static inline double cf_process_response(cf_value process) { static uint32_t known; return cf_as_number(cf_perform(&known, "process.response", CF_ITEMS(process))); }
 
 /* The fraction of its level that the supply allows. It is 0 while the process rests. */
 static inline double cf_process_achieved(cf_value process) { static uint32_t known; return cf_as_number(cf_perform(&known, "process.achieved", CF_ITEMS(process))); }

@@ -309,9 +309,13 @@ impl Part {
     #[inline] #[track_caller]
     pub fn module(self, name: &str) -> Result<Option<Module>> { perform!("part:module", Value::from(self), name) }
 
-    /// All that `module` would choose from, in config order.
+    /// All that `module` would choose from, in config order. With no name, all but the inert.
     #[inline] #[track_caller]
-    pub fn modules(self, name: &str) -> Result<Vec<Module>> { perform!("part:modules", Value::from(self), name) }
+    pub fn modules(self) -> Result<Vec<Module>> { perform!("part:modules", Value::from(self)) }
+
+    /// All that `module` would choose from, in config order. With no name, all but the inert.
+    #[inline] #[track_caller]
+    pub fn modules_with(self, name: &str) -> Result<Vec<Module>> { perform!("part:modules", Value::from(self), name) }
 
     /// Does to it what its stage would.
     #[inline] #[track_caller]
@@ -605,6 +609,10 @@ impl Process {
     /// Sets `throttle`.
     #[inline] #[track_caller]
     pub fn set_throttle(self, value: impl Into<Value>) -> Result<()> { perform!("process.throttle=", Value::from(self), value.into()) }
+
+    /// What the throttle scales its level by now, which with a `lag` takes time to follow.
+    #[inline] #[track_caller]
+    pub fn response(self) -> Result<f64> { perform!("process.response", Value::from(self)) }
 
     /// The fraction of its level that the supply allows. It is 0 while the process rests.
     #[inline] #[track_caller]

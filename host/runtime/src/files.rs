@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crossfeed_config::{Diagnostic, Source, did_you_mean};
 
 /// The largest real config is a few megabytes, and the largest save some tens.
-const MAX_FILE_BYTES: u64 = 256 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Location {

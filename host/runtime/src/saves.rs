@@ -10,7 +10,7 @@ use crossfeed_sim::{
     Blueprint, Files, Game, Host, VesselFormat, VesselId, check_craft_format, check_format,
 };
 
-use crate::files::{Location, has_extension, missing_path};
+use crate::files::{Location, MAX_FILE_BYTES, has_extension, missing_path};
 use crate::vessels::{Hangar, read_nodes, vessel_format};
 
 /// Refuses a path unless it is new, empty, or holds a whole file of its kind that this version reads.
@@ -47,6 +47,13 @@ pub fn save(host: &Host, path: &Path, vessel: Option<VesselId>) -> Result<(), Di
         }
         None => host.game_text(),
     };
+    if text.len() as u64 > MAX_FILE_BYTES {
+        let (path, megabytes) = (path.display(), MAX_FILE_BYTES >> 20);
+        return Err(format!(
+            "{path} is not written: at over {megabytes} MB, it could not be read again"
+        )
+        .into());
+    }
     // A link is to keep leading to the save.
     let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()));
     file = file.and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file));

@@ -88,10 +88,8 @@ impl Hangar {
 
     /// The game's own vessels are named by tags. All else stays as it is, to be saved again.
     fn localise(&self, node: &mut Node, key: &str) {
-        for entry in node
-            .entries
-            .iter_mut()
-            .filter(|entry| entry.key() == key && entry.value().starts_with('#'))
+        for entry in
+            node.entries.iter_mut().filter(|entry| entry.key() == key && is_tag(entry.value()))
         {
             let mut alone = Node::new("", None);
             alone.entries.push(entry.clone());
@@ -128,4 +126,8 @@ impl Hangar {
         host.diagnose(problems);
         host.build_prefabs(&|name| self.installed.explain_missing(name));
     }
+}
+
+fn is_tag(text: &str) -> bool {
+    text.starts_with('#') && !text.contains('\\')
 }

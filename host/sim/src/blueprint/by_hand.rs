@@ -142,7 +142,7 @@ fn read_part(
             .ok_or_else(|| entry.not_a(&format!("at most the part's {seats} seats")))
     };
     let tanks = node.child("resources").map(|given| read_tanks(given, def_of_part, catalog));
-    let modules = node.child("modules").map(|given| read_modules(given, def_of_part, origin));
+    let modules = node.child("modules").map(|given| read_modules(given));
     Ok(PartPlan {
         parent: node.read("parent", find)?,
         target: node.read("target", find)?,
@@ -202,24 +202,18 @@ fn read_tanks(given: &Node, def: &PartDef, catalog: &Catalog) -> Result<Vec<Tank
 }
 
 /// Turns each table under `modules` into the node that a save would hold.
-fn read_modules(given: &Node, def: &PartDef, origin: Origin) -> Result<Vec<Arc<Node>>, Diagnostic> {
+fn read_modules(given: &Node) -> Result<Vec<Arc<Node>>, Diagnostic> {
     if let Some(entry) = given.entries.first() {
         return Err(entry.not_a("a table of fields"));
     }
-    let names = || def.node.children_of("MODULE").filter_map(|module| module.value("name"));
     let saved = |table: &Arc<Node>| {
-        if origin == Origin::Hand && !names().any(|name| name == table.kind()) {
-            let mut error = unknown("module", table.kind(), names()).at(table.span());
-            error.message = format!("part `{}` has no module `{}`", def.name, table.kind());
-            return Err(error);
-        }
         let mut node = Node::new("MODULE", table.span());
         node.set("name", table.kind());
         node.entries.extend(table.entries.iter().cloned());
         node.children = table.children.clone();
-        Ok(Arc::new(node))
+        Arc::new(node)
     };
-    given.children.iter().map(saved).collect()
+    Ok(given.children.iter().map(saved).collect())
 }
 
 /// Repeats the symmetric parts, and chooses the nodes of every joint.

@@ -52,12 +52,10 @@ impl Game {
             names::find("pilot", e.value(), &[("auto", true), ("none", false)])
                 .map_err(|error| error.at(e.span()))
         };
-        let editor = extras.child("EDITOR").map(|craft| {
-            let blueprint = Blueprint::from_craft(craft, "Untitled", catalog, diagnostics);
-            blueprint.ok_or_else(|| {
-                Diagnostic::error("the craft in the editor cannot be opened").at(craft.span())
-            })
-        });
+        let craft = extras.child("EDITOR");
+        let editor = craft
+            .filter(|craft| has_its_parts(craft, catalog, diagnostics))
+            .and_then(|craft| Blueprint::from_craft(craft, "Untitled", catalog, diagnostics));
         Ok(Game {
             time,
             environment: Environment {
@@ -72,9 +70,10 @@ impl Game {
                 tick_origin: extras.read("tickOrigin", read_quantity)?.unwrap_or(time).min(time),
                 file: Some(Arc::new(file.clone())),
                 kept: vec![],
+                kept_craft: craft.cloned(),
             },
             active: state.read("activeVessel", Entry::integer)?.and_then(|at| at.try_into().ok()),
-            editor: editor.transpose()?,
+            editor,
             vessels: state
                 .children_of("VESSEL")
                 .map(|node| (node.clone(), runnable(node, catalog, diagnostics)))
@@ -84,7 +83,7 @@ impl Game {
 }
 
 pub(crate) fn vessel_name(node: &Node) -> &str {
-    node.value("name").unwrap_or("Vessel")
+    node.value("name").or(node.value("ship")).unwrap_or("Vessel")
 }
 
 fn runnable(
@@ -92,18 +91,23 @@ fn runnable(
     catalog: &mut Catalog,
     diagnostics: &mut Diagnostics,
 ) -> Option<Blueprint> {
-    let names = node.children_of("PART").filter_map(|part| part.entry("name"));
-    let missing: Vec<&Entry> = names.filter(|name| !catalog.has_part(name.value())).collect();
-    let Some(first) = missing.first() else { return read_vessel(node, catalog, diagnostics) };
-    let missing: BTreeSet<String> =
-        missing.iter().map(|name| format!("`{}`", name.value())).collect();
+    has_its_parts(node, catalog, diagnostics).then(|| read_vessel(node, catalog, diagnostics))?
+}
+
+/// Warns if it has not.
+fn has_its_parts(node: &Node, catalog: &Catalog, diagnostics: &mut Diagnostics) -> bool {
+    let names = Blueprint::part_names(node).into_iter().filter(|name| !catalog.has_part(name));
+    let missing: BTreeSet<String> = names.map(|name| format!("`{name}`")).collect();
+    if missing.is_empty() {
+        return true;
+    }
     let message = format!(
         "`{}` is kept but does not run, for it has parts that no mod defines: {}",
         vessel_name(node),
         Vec::from_iter(missing).join(", ")
     );
-    diagnostics.push(Diagnostic::warning(message).at(first.span()));
-    None
+    diagnostics.push(Diagnostic::warning(message).at(node.span()));
+    false
 }
 
 fn read_vessel(

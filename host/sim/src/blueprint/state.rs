@@ -43,6 +43,8 @@ pub(crate) struct Course {
     /// The save that the run began from.
     pub file: Option<Arc<Node>>,
     pub kept: Vec<Kept>,
+    /// The save's craft in the editor, if that cannot be opened.
+    pub kept_craft: Option<Arc<Node>>,
 }
 
 /// A saved vessel that cannot run, and goes into every later save as it is.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crossfeed_config::Diagnostic;
 use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::{Hook, Value};
 
@@ -11,8 +12,10 @@ use crate::world::Cut;
 use crate::{Groups, Happening, ModuleId};
 
 /// How long a chain of changes may be, each asked for in answer to the last, and how many in all.
-const MAX_CHAIN: usize = 100;
+const MAX_CHAIN: usize = 1000;
 const MAX_CHANGES: usize = 200_000;
+/// How many calls and copied values the messages of one instant may come to.
+const MAX_POSTAGE: usize = 4_000_000;
 
 pub(crate) enum Change {
     Stage(VesselId),
@@ -33,6 +36,21 @@ impl Host {
         }
         self.changes_wait.set(true);
         self.make_waiting_changes();
+    }
+
+    /// Sends a module's or a script's own message.
+    pub(crate) fn post(&self, name: &str, data: Value) -> Result<(), Diagnostic> {
+        let copies = self.world().callbacks.subscriber_count(name).max(1);
+        let postage = self.postage.get() + copies * weight(&data);
+        if postage > MAX_POSTAGE {
+            return Err(format!(
+                "the messages of one instant may hold {MAX_POSTAGE} values, counted once for each subscriber"
+            )
+            .into());
+        }
+        self.postage.set(postage);
+        self.change(Change::Publish(name.into(), data));
+        Ok(())
     }
 
     /// Fires the vessel's next stage, if it has one.
@@ -75,6 +93,7 @@ impl Host {
                 }
             }
         }
+        self.postage.set(0);
     }
 
     fn make(&self, change: Change) {
@@ -239,5 +258,16 @@ impl Host {
                 instance.set_vessel(vessel.handle())
             });
         }
+    }
+}
+
+/// How many values it is made of. Each 128 bytes of a string count as one.
+fn weight(data: &Value) -> usize {
+    1 + match data {
+        Value::Text(text) => text.len() / 128,
+        Value::Bytes(bytes) => bytes.len() / 128,
+        Value::List(items) => items.iter().map(weight).sum(),
+        Value::Map(entries) => entries.iter().map(|(_, value)| weight(value)).sum(),
+        _ => 0,
     }
 }

@@ -17,7 +17,15 @@ type Edited<T> = Result<T, Diagnostic>;
 
 impl World {
     /// The joint by which a part like `original`, with its children, would hang on `parent`.
-    fn joint_for(&self, original: PartId, parent: PartId, attach: Option<&str>) -> Edited<Joint> {
+    ///
+    /// The nodes by which the parts that are `leaving` hang count as free.
+    fn joint_for(
+        &self,
+        original: PartId,
+        parent: PartId,
+        attach: Option<&str>,
+        leaving: &[PartId],
+    ) -> Edited<Joint> {
         let was_on_surface = self.part(original).joint.is_on_surface();
         let mate = |part: PartId, is_free| Mate {
             id: &self.part(part).id,
@@ -26,9 +34,14 @@ impl World {
         };
         let own_is_free = |node: &str| !self.holds_child_at(original, node);
         let is_free = |node: &str| {
-            self.symmetry_group(parent)
-                .into_iter()
-                .all(|each| self.free_nodes(each).any(|free| free == node))
+            let is_left = |each| {
+                leaving.iter().any(|&part| {
+                    self.flow.parent(part) == Some(each)
+                        && self.part(part).joint.parent_node.as_deref() == Some(node)
+                })
+            };
+            let mut parents = self.symmetry_group(parent).into_iter();
+            parents.all(|each| self.free_nodes(each).any(|free| free == node) || is_left(each))
         };
         Joint::choose(
             mate(original, &own_is_free),
@@ -42,7 +55,7 @@ impl World {
         if added > MAX_PARTS - self.flow.parts_of(vessel).len() {
             Err(too_many_parts())
         } else {
-            Ok(())
+            self.check_supply(added)
         }
     }
 
@@ -69,11 +82,14 @@ impl Host {
                 format!("part `{name}` cannot be used, for the errors in its config").into()
             );
         }
+        world.check_supply(1)?;
         if parent.is_none() && !world.flow.parts_of(vessel).is_empty() {
             return Err("the vessel has a root already, so give the part a parent".into());
         }
         let place = parent
-            .map(|parent| self.place_for(prefab.part, parent, attach).map(|joint| (parent, joint)))
+            .map(|parent| {
+                self.place_for(prefab.part, parent, attach, &[]).map(|joint| (parent, joint))
+            })
             .transpose()?;
         drop(world);
         Ok(self.editing(vessel, || {
@@ -98,7 +114,7 @@ impl Host {
         attach: Option<&str>,
     ) -> Edited<PartId> {
         let (joint, vessel) =
-            (self.place_for(original, parent, attach)?, self.world().flow.vessel_of(parent));
+            (self.place_for(original, parent, attach, &[])?, self.world().flow.vessel_of(parent));
         Ok(self.editing(vessel, || {
             let copy = self.graft(original, &[parent], &joint, false)[0];
             self.spread(copy);
@@ -123,7 +139,7 @@ impl Host {
         }
         let others = world.counterparts(part);
         drop(world);
-        let joint = self.place_for(part, parent, attach)?;
+        let joint = self.place_for(part, parent, attach, &group)?;
         let count = if joint.is_on_surface() { count } else { 1 };
         self.world().check_room(vessel, part, count * self.world().symmetry_group(parent).len())?;
         self.editing(vessel, || {
@@ -206,7 +222,13 @@ impl Host {
     }
 
     /// Checks that parts like `original` fit on `parent` and on its counterparts.
-    fn place_for(&self, original: PartId, parent: PartId, attach: Option<&str>) -> Edited<Joint> {
+    fn place_for(
+        &self,
+        original: PartId,
+        parent: PartId,
+        attach: Option<&str>,
+        leaving: &[PartId],
+    ) -> Edited<Joint> {
         let world = self.world();
         if !world.home(parent).in_editor {
             return Err("the parent is not in the editor".into());
@@ -216,7 +238,7 @@ impl Host {
             original,
             world.symmetry_group(parent).len(),
         )?;
-        world.joint_for(original, parent, attach)
+        world.joint_for(original, parent, attach, leaving)
     }
 
     /// Gives each counterpart of a part's parent a counterpart of the part.

@@ -27,7 +27,7 @@ pub(crate) const GAME_EVENTS: [&str; 12] = [
 
 impl Host {
     pub(crate) fn publish(&self, name: &str, data: impl FnOnce() -> Value) {
-        if self.world().callbacks.subscribers(name).next().is_some() {
+        if self.world().callbacks.subscriber_count(name) > 0 {
             self.change(Change::Publish(name.into(), data()));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crossfeed_config::{Diagnostic, Diagnostics, Node};
+use crossfeed_config::{Diagnostic, Diagnostics, Node, unknown};
 use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::Hook;
 
@@ -11,7 +11,12 @@ use super::loading::problems_of;
 use super::matching::{match_nodes, unmatched};
 use super::scenes::Start;
 use crate::blueprint::PartPlan;
+use crate::schema::Origin;
+use crate::world::Module;
 use crate::{Blueprint, Scene};
+
+/// How many vessels may be in flight for another to be launched.
+const MAX_VESSELS: usize = 10_000;
 
 /// For each part of a blueprint, the place of each module's saved node.
 pub(super) type Matches = Vec<Vec<Option<usize>>>;
@@ -21,6 +26,11 @@ impl Host {
     ///
     /// The error sums up why not; the details are among the host's diagnostics.
     pub fn launch(&self, blueprint: &Blueprint) -> Result<VesselId, Diagnostic> {
+        if self.world().flying.len() >= MAX_VESSELS {
+            return Err(
+                format!("nothing is launched while {MAX_VESSELS} vessels are in flight").into()
+            );
+        }
         let matches = self.vet(blueprint)?;
         self.close_editor();
         Ok(self.build(blueprint, matches, Scene::Flight, true))
@@ -29,6 +39,7 @@ impl Host {
     /// Finds all that would stop a launch before anything is made.
     pub(super) fn vet(&self, blueprint: &Blueprint) -> Result<Matches, Diagnostic> {
         let (world, classes) = (self.world(), self.classes.borrow());
+        world.check_supply(blueprint.parts.len())?;
         let (mut matches, mut problems) = (Matches::new(), Diagnostics::new());
         for plan in &blueprint.parts {
             let def = &world.catalog.parts[plan.def];
@@ -56,7 +67,11 @@ impl Host {
                 ));
             }
             let orphans = unmatched(&plan.saved_modules, &matched);
-            problems.extend(orphans.iter().filter_map(|node| self.orphan_warning(&def.name, node)));
+            problems.extend(orphans.iter().filter_map(|node| {
+                let slip = (blueprint.origin == Origin::Hand)
+                    .then(|| no_such_module(&def.name, &modules, node));
+                slip.flatten().or_else(|| self.orphan_warning(&def.name, node))
+            }));
             matches.push(matched);
         }
         let failed = problems.iter().any(Diagnostic::is_error);
@@ -140,4 +155,12 @@ impl Host {
         world.reweigh(id);
         id
     }
+}
+
+/// The error for a node whose name is that of none of a part's modules.
+fn no_such_module(part: &str, modules: &[&Module], node: &Node) -> Option<Diagnostic> {
+    let (name, names) = (node.value("name")?, || modules.iter().map(|module| &*module.name));
+    let message = format!("part `{part}` has no module `{name}`");
+    let error = || Diagnostic { message, ..unknown("module", name, names()).at(node.span()) };
+    names().all(|own| own != name).then(error)
 }

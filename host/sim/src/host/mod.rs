@@ -78,6 +78,8 @@ pub struct Host {
     in_script: Cell<bool>,
     /// Changes that wait for the outermost hook to return, each with the module that asked.
     pending: RefCell<Vec<(Change, Option<ModuleId>)>>,
+    /// What the messages of this instant have come to so far.
+    postage: Cell<usize>,
     /// Set while changes to the part tree wait, and while they are being made.
     changes_wait: Cell<bool>,
     changing: Cell<bool>,
@@ -112,6 +114,7 @@ impl Host {
             halted: Cell::default(),
             files: RefCell::default(),
             pending: RefCell::default(),
+            postage: Cell::default(),
             said_errors: RefCell::default(),
         })
     }

@@ -64,8 +64,8 @@ impl Host {
         save::stamp(&mut node, &module, &schema);
         if self.live(id).is_some() {
             self.write_state(id, &mut node, |_| true);
-            save::write_settings(&mut node, &module, &schema);
         }
+        save::write_settings(&mut node, &module, &schema);
         if schema.has(Hook::OnSave) && self.is_running(id) {
             let given = save::hosts_share(&node, &module, &schema);
             if let Some(written) = self.have_written(id, Hook::OnSave, Arc::new(given.clone()), &[])

@@ -6,6 +6,7 @@ use crossfeed_sdk::{Hook, Value};
 
 use super::Host;
 use crate::blueprint::Kept;
+use crate::save::restore_timers;
 use crate::schema::Origin;
 use crate::{Blueprint, Game, ModuleId, Scene};
 
@@ -177,6 +178,11 @@ impl Host {
     /// Puts a save's vessels in the place of all that there is. One that cannot run is kept.
     pub fn resume(&self, game: Game) {
         self.leave_scene();
+        // What one vessel publishes as it starts is for the others too.
+        self.undisturbed(|| self.enter_game(game));
+    }
+
+    fn enter_game(&self, game: Game) {
         let mut world = self.world_mut();
         (world.time, world.environment, world.course) =
             (game.time, game.environment.with(world.surroundings), game.course);
@@ -193,12 +199,17 @@ impl Host {
             };
             // Only its modules can say what processes an unloaded vessel has, so they start once.
             let vessel = self.build(&blueprint, matches, Scene::Flight, is_active);
+            let parts = self.world().flow.parts_of(vessel).to_vec();
+            parts.into_iter().for_each(|part| restore_timers(&mut self.world_mut(), part));
             blueprint
                 .state
                 .unloaded_at
                 .into_iter()
                 .for_each(|since| self.put_to_sleep(vessel, since));
         }
-        self.diagnose(game.editor.and_then(|blueprint| self.edit(Some(&blueprint)).err()));
+        match game.editor.map(|blueprint| self.edit(Some(&blueprint))) {
+            Some(Ok(_)) => self.world_mut().course.kept_craft = None,
+            failed => self.diagnose(failed.and_then(Result::err)),
+        }
     }
 }

@@ -48,6 +48,7 @@ impl Host {
 
     /// One tick and the frame that follows it. `end` is the time after it, free of rounding.
     pub(super) fn tick(&self, dt: f64, end: f64, auto_pilot: bool) {
+        self.show_observers();
         self.phase(Hook::FixedUpdate, dt);
         self.phase(Hook::OnFixedUpdate, dt);
         self.run_processes(dt, end, auto_pilot, || false);

@@ -3,8 +3,8 @@ use crossfeed_sdk::Value;
 
 use super::operations;
 use super::types::{Subscription, TheWorld, Timer, refuse};
-use crate::host::{Change, GAME_EVENTS};
-use crate::world::{CallbackId, Trigger};
+use crate::host::GAME_EVENTS;
+use crate::world::{Beat, CallbackId, Trigger};
 use crate::{Host, Member, ModuleId};
 
 /// Seconds. A timer that repeats faster would be a tick of its own.
@@ -37,7 +37,7 @@ operations! {
         if GAME_EVENTS.contains(&event) {
             return Err(refuse(format!("only the host publishes `{event}`")));
         }
-        host.change(Change::Publish(event.into(), data))
+        host.post(event, data)?
     }
 
     /// False once it has rung for the last time, or is cancelled.
@@ -70,7 +70,12 @@ fn set_timer(
         return Err(format!("the seconds must be {least} or more, not {period}").into());
     }
     // Adding zero turns -0 into 0.
-    add(host, module, method, Trigger::Timer { start, period: period + 0.0, round: 1.0, repeats })
+    add(
+        host,
+        module,
+        method,
+        Trigger::Timer(Beat { start, period: period + 0.0, round: 1.0, repeats }),
+    )
 }
 
 fn add(

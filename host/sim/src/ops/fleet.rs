@@ -3,6 +3,7 @@ use crossfeed_sdk::Value;
 
 use super::operations;
 use super::types::{TheWorld, refuse};
+use crate::blueprint::{MAX_PARTS, too_many_parts};
 use crate::host::Change;
 
 operations! {
@@ -69,6 +70,10 @@ operations! {
         let world = host.world();
         if world.flow.vessel_of(part) == world.flow.vessel_of(other) || !world.home(other).is_flown() {
             return Err(refuse("the other part must be on another vessel, in flight and loaded"));
+        }
+        let size = |part| world.flow.parts_of(world.flow.vessel_of(part)).len();
+        if size(part) + size(other) > MAX_PARTS {
+            return Err(too_many_parts().into());
         }
         drop(world);
         host.change(Change::Dock(part, other))

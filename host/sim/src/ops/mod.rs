@@ -112,13 +112,21 @@ impl Host {
         } else {
             self.check(op, args)
         };
-        let mut result = checked.and_then(|()| self.run(op, args));
-        if self.in_script() && self.world().editing.is_some() {
-            for mirror in self.mirrors_of(op, args) {
-                result = result.and_then(|_| self.run(op, &[&[mirror], &args[1..]].concat()));
-            }
-        }
+        let result =
+            checked.and_then(|()| match self.in_script() && self.world().editing.is_some() {
+                true => self.run_mirrored(op, args),
+                false => self.run(op, args),
+            });
         result.map_err(|error| blame(op, error))
+    }
+
+    fn run_mirrored(&self, op: &Operation, args: &[Value]) -> Returned {
+        let mirrors = self.mirrors_of(op, args);
+        let result = self.run(op, args)?;
+        for mirror in mirrors {
+            self.run(op, &[&[mirror], &args[1..]].concat())?;
+        }
+        Ok(result)
     }
 
     #[inline]

@@ -126,9 +126,10 @@ operations! {
         world.modules_named(part, name).next()
     }
 
-    /// All that `module` would choose from, in config order.
-    Always Method modules(world: World, part: PartId, name: &str) -> Vec<ModuleId> {
-        world.modules_named(part, name).collect()
+    /// All that `module` would choose from, in config order. With no name, all but the inert.
+    Always Method modules(world: World, part: PartId, name: Option<&str>) -> Vec<ModuleId> {
+        let all = world.part(part).modules.iter().copied().filter(|&id| world.module(id).schema.is_some());
+        name.map_or_else(|| all.collect(), |name| world.modules_named(part, name).collect())
     }
 
     /// Does to it what its stage would.

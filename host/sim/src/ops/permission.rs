@@ -8,7 +8,7 @@ use super::{Form, Handled, Operation, Phase};
 use crate::{Host, ModuleId};
 
 /// What a script sets in the editor on a part, a tank or a module, it sets on the counterparts too.
-const MIRRORED: [&str; 12] = [
+const MIRRORED: [&str; 14] = [
     "stage",
     "priority_offset",
     "crossfeed",
@@ -21,6 +21,8 @@ const MIRRORED: [&str; 12] = [
     "stagingEnabled",
     "set_groups",
     "set_field",
+    "add_tank",
+    "remove",
 ];
 
 impl Host {
@@ -61,8 +63,7 @@ impl Host {
     /// The counterparts of an operation's subject, if it is a player's tweak in the editor.
     pub(super) fn mirrors_of(&self, op: &Operation, args: &[Value]) -> Vec<Value> {
         let world = self.world();
-        let is_setting =
-            (op.form == Form::Set || op.name.starts_with("set_")) && MIRRORED.contains(&op.name);
+        let is_setting = op.form != Form::Get && MIRRORED.contains(&op.name);
         let Some(&Value::Handle(subject)) = args.first().filter(|_| is_setting) else {
             return vec![];
         };

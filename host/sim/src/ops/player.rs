@@ -8,7 +8,7 @@ use crate::blueprint::{CONTROLS, SITUATIONS};
 use crate::host::Change;
 use crate::schema::texts;
 use crate::world::Ui;
-use crate::{Action, Groups, Host, ModuleId, Schema, World, names};
+use crate::{Action, Field, Groups, Host, ModuleId, Schema, World, names};
 
 operations! {
     /// Sets a tweakable as a player would: only if it is shown, to the nearest step, and on
@@ -155,9 +155,17 @@ fn changed_ui(
             "label" => ui.label = Some(argument::<&str>(world, Some(key), Some(value))?.into()),
             "visible" => ui.visible = Some(argument(world, Some(key), Some(value))?),
             "choices" => {
-                ui.choices = Some(
-                    texts(value).ok_or_else(|| refuse("`choices` must be a list of strings"))?,
-                )
+                let choices =
+                    texts(value).ok_or_else(|| refuse("`choices` must be a list of strings"))?;
+                let declared = schema.field(name).and_then(Field::choices).unwrap_or(&choices);
+                if let Some(new) = choices.iter().find(|choice| !declared.contains(choice)) {
+                    let hint =
+                        "declare it with `type = \"string\"` to give it any choices".to_owned();
+                    return Err(Diagnostic::error(format!("`{name}` cannot hold `{new}`"))
+                        .hint(hint)
+                        .into());
+                }
+                ui.choices = Some(choices)
             }
             "min" => ui.min = number()?,
             "max" => ui.max = number()?,

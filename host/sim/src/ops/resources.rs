@@ -1,5 +1,5 @@
 use crossfeed_config::{Diagnostic, unknown};
-use crossfeed_flow::{PartId, Side, Tank, TankId, quantity};
+use crossfeed_flow::{FlowMode, PartId, ResourceId, Side, Tank, TankId, quantity};
 use crossfeed_sdk::Value;
 
 use super::types::refuse;
@@ -36,11 +36,10 @@ operations! {
     Flight Method transfer(world: World, tank: TankId, to: TankId, amount: Option<f64>) -> f64 {
         let [from, into] = [tank, to].map(|id| world.flow.tank(id));
         let [source, sink] = [tank, to].map(|id| world.flow.vessel_of(world.flow.part_of_tank(id)));
-        let definition = world.catalog.resource_def(from.resource).node.as_ref();
         if from.resource != into.resource || source != sink || tank == to {
             return Err(refuse("it takes another tank of the same resource, on the same vessel"));
         }
-        if definition.and_then(|node| node.value("transfer")).is_some_and(|mode| mode.eq_ignore_ascii_case("NONE")) {
+        if !can_be_pumped(world, from.resource) {
             return Err(refuse(format!("{} cannot be pumped", world.catalog.resource_name(from.resource))));
         }
         let wanted = amount.map_or(Ok(from.amount), |amount| quantity("amount", amount)).map_err(refuse)?;
@@ -49,6 +48,14 @@ operations! {
         world.flow.set_tank(to, Tank { amount: into.amount + moved, ..into }).map_err(refuse)?;
         moved
     }
+}
+
+/// Where its definition does not say, what cannot flow cannot be pumped either.
+fn can_be_pumped(world: &World, resource: ResourceId) -> bool {
+    let definition = world.catalog.resource_def(resource);
+    let transfer = definition.node.as_ref().and_then(|node| node.value("transfer"));
+    transfer
+        .map_or(definition.flow.mode != FlowMode::NoFlow, |mode| !mode.eq_ignore_ascii_case("NONE"))
 }
 
 fn in_reach(

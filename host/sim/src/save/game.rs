@@ -7,6 +7,7 @@ use crossfeed_flow::VesselId;
 
 use super::edit::flag;
 use super::part::{Dialect, part_numbers, write_part};
+use super::timers::write_timers;
 use super::{Edit, Extras, FORMAT, write_craft};
 use crate::blueprint::{CONTROLS, is_on, usual_id};
 use crate::world::Environment;
@@ -50,7 +51,8 @@ fn write_course(world: &World) -> Node {
     extras.set_unless("mach", air.mach, usual.mach);
     extras.set_unless("sunlight", air.sunlight, usual.sunlight);
     let edited = world.editing.filter(|&vessel| !world.flow.parts_of(vessel).is_empty());
-    extras.children.extend(edited.map(|vessel| Arc::new(write_craft(world, vessel, "EDITOR"))));
+    let edited = edited.map(|vessel| Arc::new(write_craft(world, vessel, "EDITOR")));
+    extras.children.extend(edited.or_else(|| world.course.kept_craft.clone()));
     extras
 }
 
@@ -101,6 +103,7 @@ fn write_vessel(world: &World, id: VesselId) -> Arc<Node> {
                         .map(|target| &*dialect.names[&target])
                         .or(had_target.then_some("-1")),
                 );
+                write_timers(world, id, extras);
                 (usual_id(&name, &uid), node.entries_of("crew").count() as u32)
             })
         }),

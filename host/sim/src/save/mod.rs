@@ -9,6 +9,7 @@ mod game;
 mod live;
 mod module;
 mod part;
+mod timers;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ pub(crate) use live::{node_value, value_node};
 pub(crate) use module::{
     blank, hosts_share, merge, saved_version, stamp, write_fields, write_settings,
 };
+pub(crate) use timers::restore_timers;
 
 /// The version of what Crossfeed adds to the game's formats, and of saved `.toml` vessels.
 pub(crate) const FORMAT: i64 = 1;

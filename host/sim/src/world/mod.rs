@@ -20,7 +20,7 @@ use crossfeed_flow::{
 use crossfeed_sdk::{Handle, HandleKind};
 use slotmap::{KeyData, SecondaryMap};
 
-pub(crate) use callbacks::{CallbackId, Trigger};
+pub(crate) use callbacks::{Beat, CallbackId, Trigger};
 pub use modules::ModuleId;
 pub(crate) use modules::{ID_KEYS, Module, Saved, Ui, module_id};
 pub(crate) use nodes::{Access, Claim, Claims, NodeId};

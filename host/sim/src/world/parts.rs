@@ -3,12 +3,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crossfeed_config::Node;
+use crossfeed_config::{Diagnostic, Node};
 use crossfeed_flow::{PartId, Tank, VesselId};
 
 use super::{ModuleId, World};
 use crate::blueprint::{Joint, Modifiers};
 use crate::catalog::PartDef;
+
+/// A part that is gone keeps its record, so that a stale handle is never taken for a new part's.
+const MAX_PARTS_MADE: usize = 1_000_000;
 
 #[derive(Clone)]
 pub(crate) struct Part {
@@ -37,6 +40,17 @@ pub(crate) struct Part {
 impl World {
     pub(crate) fn part_mut(&mut self, id: PartId) -> &mut Part {
         &mut self.parts[id.index()]
+    }
+
+    /// Whether so many more parts may be made.
+    pub(crate) fn check_supply(&self, count: usize) -> Result<(), Diagnostic> {
+        match self.parts.len().saturating_add(count) > MAX_PARTS_MADE {
+            true => {
+                Err(format!("a run may make {MAX_PARTS_MADE} parts, counting those that are gone")
+                    .into())
+            }
+            false => Ok(()),
+        }
     }
 
     pub(crate) fn add_part(

@@ -1,0 +1,93 @@
+//! Runs flight plans that check things for themselves, and compares reports.
+
+use serde_json::Value;
+
+use crate::kit::{hangar, module_file, rig_file};
+use crate::support::{Folder, Output, repository};
+
+/// What every plan here may call. It goes on the plan's first line, so that lines keep their numbers.
+const CHECKS: &str = "
+    local function is(actual, expected)
+      local near = type(expected) == 'number' and math.type(actual)
+        and math.abs(actual - expected) <= 1e-9 * math.max(1, math.abs(expected))
+      if actual ~= expected and not near then error(tostring(actual) .. ' is not ' .. tostring(expected), 2) end
+    end
+    local function refused(text, act, ...)
+      local ok, message = pcall(act, ...)
+      if ok or not message:find(text, 1, true) then error('not refused with `' .. text .. '`: ' .. tostring(message), 2) end
+    end
+    local function set(subject, key, value) subject[key] = value end
+    local function names(list, key)
+      local words = {}
+      for index, item in ipairs(list) do words[index] = key and tostring(item[key]) or item end
+      return table.concat(words, ' ')
+    end
+    local function ids(parts) return names(parts, 'id') end ";
+
+const END: &str = "the plan has ended";
+
+/// Runs a plan to its end. `words` has the vessel, and any options.
+#[track_caller]
+pub fn follow(folder: &Folder, words: &str, plan: &str) -> Output {
+    folder.write("plan.lua", format!("{}{plan}\nprint('{END}')", CHECKS.replace('\n', " ")));
+    folder.run(&format!("run {words} --script plan.lua --json")).says(&[END])
+}
+
+/// Flies `v.toml` by a plan, with no error or warning.
+#[track_caller]
+pub fn passes(folder: &Folder, plan: &str) -> Output {
+    follow(folder, "v.toml", plan).clean()
+}
+
+/// What modules and the plan printed.
+pub fn said(output: &Output) -> Vec<&str> {
+    output.printed().into_iter().filter(|&line| line != END).collect()
+}
+
+/// A vessel whose parts named `rig` have the module `Test`, whose class is `M`.
+pub fn rigged(rows: &str, fields: &str, body: &str) -> Folder {
+    hangar(rows, &(rig_file(&["Test"]) + &module_file("test", "Test", fields, body)))
+}
+
+/// Adds the showcase mods that need no compiler.
+pub fn with_showcase(folder: Folder) -> Folder {
+    for name in ["capacitor", "cryo", "fuelswitch", "lifesupport"] {
+        copy(&folder, &format!("mods/{name}"));
+    }
+    folder
+}
+
+/// Copies a file or a folder of the repository to the same path in `folder`.
+fn copy(folder: &Folder, path: &str) {
+    match std::fs::read_dir(repository(path)) {
+        Ok(entries) => entries.for_each(|entry| {
+            copy(folder, &format!("{path}/{}", entry.unwrap().file_name().display()))
+        }),
+        Err(_) => folder.write(path, std::fs::read(repository(path)).unwrap()),
+    }
+}
+
+/// The same in all but numbers, which may differ by 1e-9: of their size, if that is over 1.
+#[track_caller]
+pub fn assert_alike(a: &Value, b: &Value, what: &str) {
+    if let Some(difference) = difference(a, b) {
+        panic!("{what}: {difference}");
+    }
+}
+
+fn difference(a: &Value, b: &Value) -> Option<String> {
+    match (a, b) {
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+            let mut pairs = a.iter().zip(b).enumerate();
+            pairs.find_map(|(index, (a, b))| Some(format!("[{index}]{}", difference(a, b)?)))
+        }
+        (Value::Object(a), Value::Object(b)) if a.keys().eq(b.keys()) => {
+            a.iter().find_map(|(key, a)| Some(format!(".{key}{}", difference(a, &b[key])?)))
+        }
+        _ => {
+            let numbers = a.as_f64().zip(b.as_f64());
+            let near = numbers.is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs().max(1.0));
+            (a != b && !near).then(|| format!(" is {a} in one and {b} in the other"))
+        }
+    }
+}
