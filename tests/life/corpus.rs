@@ -26,7 +26,8 @@ fn nodes(path: &Path) -> Node {
 
 /// Adds each line and node of `old` that `new` lacks to `lost`, by its key or its type.
 fn losses(old: &Node, new: &Node, lost: &mut BTreeMap<String, String>) {
-    for entry in &old.entries {
+    // Running modules decide these.
+    for entry in old.entries.iter().filter(|entry| !["modMass", "active"].contains(&entry.key())) {
         if !new.entries_of(entry.key()).any(|kept| kept.value() == entry.value()) {
             lost.insert(
                 format!("{} {}", old.kind(), entry.key()),
@@ -90,13 +91,14 @@ fn both_saves_run_and_go_on_from_a_cut() {
         assert_eq!(count("vessels") + count("kept_vessels"), saved);
         assert!(count("vessels") > count("kept_vessels"));
 
-        let straight = run(&folder, &file, "--for 60").exits(0).json();
-        run(&folder, &file, "--for 30 --save cut.sfs").exits(0);
-        assert_alike(
-            &straight,
-            &run(&folder, "cut.sfs".as_ref(), "--for 30").exits(0).json(),
-            name,
-        );
+        // An antenna notes when it started.
+        let fly = |file: &Path, words| {
+            let output = run(&folder, file, words).exits(0).stdout;
+            let lines = output.lines().filter(|line| !line.contains("queuedAt"));
+            serde_json::from_str(&lines.collect::<String>()).unwrap()
+        };
+        fly(&file, "--for 30 --save cut.sfs");
+        assert_alike(&fly(&file, "--for 60"), &fly("cut.sfs".as_ref(), "--for 30"), name);
     }
     assert!(lost.is_empty(), "{lost:#?}");
 }

@@ -116,6 +116,14 @@ fn write_joints(world: &World, id: PartId, dialect: &Dialect, node: &mut Node) {
     let mut joints: Vec<(&str, PartId)> =
         joints.filter_map(|(own, other)| own.as_deref().zip(other)).collect();
     let free = dialect.joint("", None);
+    // The game leaves a craft's `srfN` line behind when a part moves to a stack node.
+    let is_left_behind = |own: &str, other: &str| {
+        let is_apart = |named: PartId| {
+            world.flow.parent(id) != Some(named) && world.flow.parent(named) != Some(id)
+        };
+        let mut named = dialect.names.iter().filter(|(_, name)| *name == other);
+        dialect.is_craft && own == SURFACE_NODE && named.any(|(&named, _)| is_apart(named))
+    };
     node.entries.retain_mut(|entry| {
         if !["attN", "srfN"].contains(&entry.key()) {
             return true;
@@ -126,7 +134,9 @@ fn write_joints(world: &World, id: PartId, dialect: &Dialect, node: &mut Node) {
         match holds {
             Some(place) => _ = joints.remove(place),
             None if joints.iter().any(|joint| joint.0 == own) => return false,
-            None if other == split_joint(&free).1 || other.is_empty() => {}
+            None if other == split_joint(&free).1
+                || other.is_empty()
+                || is_left_behind(own, other) => {}
             None => *entry = Entry::new(entry.key(), &dialect.joint(own, None), None),
         }
         true
