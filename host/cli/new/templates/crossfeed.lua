@@ -380,8 +380,8 @@ reload = nil
 ---@field link fun(self: crossfeed.part, target: crossfeed.part): crossfeed.link
 ---Its first module of this name, `moduleID` or `engineID`, or that extends a module of this name, or nil. One that has stopped is chosen last.
 ---@field module fun(self: crossfeed.part, name: string): crossfeed.module?
----All that `module` would choose from, in config order.
----@field modules fun(self: crossfeed.part, name: string): crossfeed.module[]
+---All that `module` would choose from, in config order. With no name, all but the inert.
+---@field modules fun(self: crossfeed.part, name?: string): crossfeed.module[]
 ---Does to it what its stage would. In flight only.
 ---@field activate fun(self: crossfeed.part)
 ---Cuts the joint at a node, or with no node all its joints. `srf` is its own surface joint. In flight only.
