@@ -43,6 +43,7 @@ fn a_selector_or_key_one_letter_off_gets_the_nearest_name() {
         ("!Volume = 0", "volume"),
         ("%volum = 3", "volume"),
         ("@mas = 3", "mass"),
+        ("volune = 3", "volume"),
         ("@RESORCE {}", "RESOURCE"),
         ("!RESOURCE[Oxidiser] {}", "Oxidizer"),
         ("k:NEEDS[bas] = 1", "base"),
@@ -62,6 +63,11 @@ fn patches_for_what_is_not_installed_are_no_fault() {
     let theirs = ["kettles", "pan", "wok", "ladle", "sieve", "whisk"]
         .map(|name| format!("@PART[{name}] {{}}\n"));
     passes(&with(&theirs.concat()));
+}
+
+#[test]
+fn a_value_that_is_replaced_or_repeated_on_purpose_is_no_fault() {
+    passes(&in_body("!mass = old\nmass = 2\nname = alias\nstep = 1\nstep = 2"));
 }
 
 #[test]
@@ -93,6 +99,7 @@ fn unbalanced_braces_are_named() {
 #[test]
 fn what_is_silently_ignored_is_named() {
     let lines = [
+        ("mass = 2", "write `@mass` or `%mass`"),
         ("%volume *= 2", "operator is ignored"),
         ("@volume*= 2", "part of the key"),
         ("%volume[0] = 2", "`[element]` is ignored"),

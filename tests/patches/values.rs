@@ -92,7 +92,9 @@ fn regexes_follow_dot_net() {
     for (rule, result) in rows {
         edits("a = Banana 12", &[(&format!("@a ^= {rule}"), &format!("a={result}"), 0)]);
     }
-    for rule in [":(:x:", ":a", "", ":a++:x:", r":\_:x:", r":\h:x:", ":[b-a]:x:"] {
+    for rule in
+        [":(:x:", ":a", "", ":a++:x:", r":\_:x:", r":\h:x:", ":[b-a]:x:", ":(?<o>a)(?<-o>n):x:"]
+    {
         edits("a = Banana", &[(&format!("@a ^= {rule}"), "a=Banana", 1)]);
     }
     edits("a = one;b = n", &[("@a ^= #:$b$:-:", "a=o-e;b=n", 0)]);

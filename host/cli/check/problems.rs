@@ -15,6 +15,8 @@ use crate::units::grouped;
 const FEW: usize = 20;
 /// Of more, a mod that has over so many of one kind shows only the first.
 const EXAMPLES: usize = 3;
+/// Of the others, so many names are given.
+const NAMES: usize = 10;
 
 #[derive(Serialize)]
 pub struct Problem {
@@ -54,6 +56,11 @@ impl Problem {
         self.file.is_none()
             || self.owner.as_deref() == Some(name)
             || files.any(|file| database.owner_of(file) == Some(name))
+    }
+
+    /// The first name in its message.
+    fn subject(&self) -> Option<&str> {
+        self.message.split('`').nth(1)
     }
 
     /// Its mod, and its message without the names and numbers.
@@ -103,11 +110,23 @@ fn examples(problems: &[&Problem]) -> Vec<Diagnostic> {
     let mut shown = Vec::new();
     for alike in kinds.into_values() {
         let count = if alike.len() > EXAMPLES { 1 } else { alike.len() };
-        let more = (alike.len() > count)
-            .then(|| format!("{} more like it", grouped((alike.len() - count) as f64, 0)));
+        let more = (alike.len() > count).then(|| mention(&alike[count..], alike[0]));
         shown.extend(
             alike[..count].iter().map(|problem| problem.diagnostic.clone().hint(more.clone())),
         );
     }
     shown
+}
+
+/// Says how many are left out, and what they name that the one shown does not.
+fn mention(rest: &[&Problem], shown: &Problem) -> String {
+    let mut seen = BTreeSet::from([shown.subject()]);
+    let subjects = rest.iter().map(|problem| problem.subject());
+    let mut names: Vec<&str> = subjects.filter(|&name| seen.insert(name)).flatten().collect();
+    if names.len() > NAMES {
+        names.splice(NAMES.., ["…"]);
+    }
+    let names =
+        if names.is_empty() { String::new() } else { format!(", about {}", names.join(", ")) };
+    format!("{} more like it{names}", grouped(rest.len() as f64, 0))
 }

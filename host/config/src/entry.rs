@@ -88,8 +88,13 @@ impl Entry {
     }
 
     #[inline]
-    pub(crate) fn is_identical(&self, other: &Entry) -> bool {
+    pub(crate) fn shares_file(&self, other: &Entry) -> bool {
         self.source.as_ref().map(Arc::as_ptr) == other.source.as_ref().map(Arc::as_ptr)
+    }
+
+    #[inline]
+    pub(crate) fn is_identical(&self, other: &Entry) -> bool {
+        self.shares_file(other)
             && (self.key, self.value, &self.made) == (other.key, other.value, &other.made)
     }
 }

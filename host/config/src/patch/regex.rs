@@ -127,6 +127,9 @@ fn translate(pattern: &str, value_ends_in_newline: bool) -> Result<String, &'sta
         let follows_repetition = ["*", "+", "?"].contains(&std::mem::replace(&mut previous, token));
         match token {
             "*" | "+" if follows_repetition => return Err("a repetition follows another"),
+            "(" if group_name(after).is_some_and(|name| name.contains('-')) => {
+                return Err("balancing groups are not supported");
+            }
             _ if escaped.is_some_and(|letter| !ESCAPES.contains(letter)) => {
                 return Err("it has an unknown escape");
             }
@@ -139,6 +142,12 @@ fn translate(pattern: &str, value_ends_in_newline: bool) -> Result<String, &'sta
         }
     }
     Ok(out)
+}
+
+/// The name of the group that starts after a `(`.
+fn group_name(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('?')?.strip_prefix(['<', '\''])?;
+    rest.split(['>', '\'']).next().filter(|name| !name.starts_with(['=', '!']))
 }
 
 /// Translates a class from after its `[`, and returns what follows it.

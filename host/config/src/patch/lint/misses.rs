@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::slip::meant;
+use super::slip::{Vocabulary, meant};
 use crate::patch::plan::{Patch, Plan};
 use crate::patch::store::Store;
 use crate::patch::syntax::{Child, ChildAction, Has, Line, LineAction, Pattern, Subject};
@@ -19,6 +19,8 @@ pub struct Misses(FxHashMap<(usize, usize), Record>);
 struct Record {
     has_matched: bool,
     slip: Option<Slip>,
+    /// For a line that adds a value which, on some target, an earlier one hides.
+    hidden: Option<Diagnostic>,
 }
 
 struct Slip {
@@ -43,10 +45,19 @@ impl Misses {
         let creates = match line.action {
             LineAction::Edit | LineAction::Copy | LineAction::Delete => false,
             LineAction::Replace | LineAction::Create => true,
+            LineAction::Append if line.index.is_none() => true,
             _ => return,
         };
         let key = line.entry.key();
-        let slip = || Some((Word::Key, key, meant(key, node.entries.iter().map(Entry::key))?));
+        let appends = matches!(line.action, LineAction::Append);
+        if appends && let Some(span) = line.entry.span() {
+            let record = self.0.entry(span.identity()).or_default();
+            record.hidden = record.hidden.take().or_else(|| hidden_value(&line.entry, node));
+        }
+        // One author's new keys often resemble each other on purpose.
+        let others =
+            node.entries.iter().filter(|other| !(appends && other.shares_file(&line.entry)));
+        let slip = || Some((Word::Key, key, meant(key, others.map(Entry::key))?));
         self.note(
             line.entry.span(),
             line.has_wildcards() || node.entry(key).is_some(),
@@ -78,6 +89,23 @@ impl Misses {
             record.slip = slip().map(|found| Slip::new(found, span, creates));
         }
     }
+}
+
+/// The warning for a number or a boolean that is added after another file's, which is the one read.
+fn hidden_value(new: &Entry, node: &Node) -> Option<Diagnostic> {
+    let is_single = |entry: &Entry| entry.number().is_ok() || entry.boolean().is_ok();
+    let mut earlier = node.entries_of(new.key());
+    let old = earlier
+        .next()
+        .filter(|old| earlier.next().is_none() && is_single(old) && is_single(new))?;
+    let (key, place) = (new.key(), old.span()?);
+    (!old.shares_file(new) && old.value() != new.value()).then(|| {
+        let warning = Diagnostic::warning(format!(
+            "this adds a second `{key}`, but the first is the one that is read"
+        ));
+        let mend = format!("to change that one, which is at {place}, write `@{key}` or `%{key}`");
+        warning.at(new.span()).hint(mend)
+    })
 }
 
 /// What is written, and what was probably meant.
@@ -154,22 +182,24 @@ impl Slip {
 
 /// `store` is the database after all patches, of which `unmatched` had no target.
 pub fn lint(plan: &Plan, store: &Store, unmatched: &[&Patch], misses: Misses) -> Diagnostics {
-    let records = misses.0.into_values().filter(|record| !record.has_matched);
-    let mut slips: Vec<Slip> = records.filter_map(|record| record.slip).collect();
+    let (mut slips, mut warnings) = (Vec::new(), Diagnostics::new());
+    for record in misses.0.into_values() {
+        slips.extend(record.slip.filter(|_| !record.has_matched));
+        warnings.extend(record.hidden);
+    }
     slips.extend(name_slips(plan, store));
+    let mut contents = FxHashMap::default();
     for patch in unmatched {
-        slips.extend(
-            header_slip(patch, store)
-                .zip(patch.node.span())
-                .map(|(found, span)| Slip::new(found, span, false)),
-        );
+        let found = header_slip(patch, store, &mut contents).zip(patch.node.span());
+        slips.extend(found.map(|(found, span)| Slip::new(found, span, false)));
     }
     let real = real_words(plan, &slips);
     slips.retain(|slip| !real.contains(&(slip.word, slip.written.as_str())));
-    slips.sort_by(|a, b| {
-        (a.span.file(), a.span.range.start).cmp(&(b.span.file(), b.span.range.start))
+    warnings.extend(slips.into_iter().map(Slip::warning));
+    warnings.sort_by_cached_key(|warning| {
+        warning.span.as_ref().map(|span| (span.file().to_owned(), span.range.start))
     });
-    slips.into_iter().map(Slip::warning).collect()
+    warnings
 }
 
 /// What a name in a header turns out to be.
@@ -182,17 +212,19 @@ enum Verdict<'a> {
 
 /// Slips in the names that headers select, outside the files for mods that are not installed.
 fn name_slips(plan: &Plan, store: &Store) -> Vec<Slip> {
-    let mut verdicts = FxHashMap::default();
+    let mut vocabularies = FxHashMap::default();
     let mut files: FxHashMap<&str, Vec<(&Patch, &str, Verdict)>> = FxHashMap::default();
     for patch in &plan.patches {
         let kind = patch.header.kind;
         for name in patch.header.names.iter().filter_map(Pattern::literal) {
-            let known = || store.names(kind).map(|(name, _)| name);
-            let judge = || match store.ever_had(kind, name) {
+            let known = || Vocabulary::new(store.names(kind).map(|(name, _)| name));
+            let verdict = match store.ever_had(kind, name) {
                 true => Verdict::Found,
-                false => meant(name, known()).map_or(Verdict::Foreign, Verdict::SlipFor),
+                false => {
+                    let meant = vocabularies.entry(kind).or_insert_with(known).meant(name);
+                    meant.map_or(Verdict::Foreign, Verdict::SlipFor)
+                }
             };
-            let verdict = *verdicts.entry((kind, name)).or_insert_with(judge);
             files.entry(&patch.file.url).or_default().push((patch, name, verdict));
         }
     }
@@ -214,14 +246,45 @@ fn name_slips(plan: &Plan, store: &Store) -> Vec<Slip> {
 }
 
 /// A slip in the type or the `:HAS` of a header that matched nothing.
-fn header_slip<'a>(patch: &'a Patch, store: &'a Store) -> Option<Found<'a>> {
+///
+/// `contents` has the words within the nodes of each type, which spare most headers a search of those.
+fn header_slip<'a>(
+    patch: &'a Patch,
+    store: &'a Store,
+    contents: &mut FxHashMap<&'a str, Vocabulary<'a>>,
+) -> Option<Found<'a>> {
     let header = &patch.header;
     if store.members(header.kind).is_empty() {
         return Some((Word::Type, header.kind, meant(header.kind, store.kinds())?));
     }
     let has = header.has.as_ref()?;
     let nodes = store.members(header.kind).iter().map(|&id| store.node(id));
+    let known = contents.entry(header.kind).or_insert_with(|| {
+        let mut words = Vec::new();
+        for node in nodes.clone() {
+            node.walk(&mut |node| {
+                words.push(node.kind());
+                words.extend(node.entries.iter().flat_map(|entry| [entry.key(), entry.value()]));
+            });
+        }
+        Vocabulary::new(words)
+    });
+    if !mentions(has, &|word| !known.has(word) && known.meant(word).is_some()) {
+        return None;
+    }
     nodes.filter(|node| header.matches_name(node)).find_map(|node| has_slip(node, has))
+}
+
+/// Whether it asks for a type, a key or a value that passes the test.
+fn mentions(has: &Has, test: &impl Fn(&str) -> bool) -> bool {
+    has.terms.iter().filter(|term| !term.negated).any(|term| {
+        let subject = match &term.subject {
+            Subject::Child { kind, .. } => kind.literal(),
+            Subject::Value { key, .. } => Some(&**key),
+            Subject::Unknown => None,
+        };
+        subject.into_iter().chain(term.literal_argument()).any(test) || mentions(&term.nested, test)
+    })
 }
 
 /// The suspects that some other line of the install defines, even in a patch that never runs.
