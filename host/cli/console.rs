@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
@@ -44,9 +45,17 @@ fn wipe_footer() {
     }
 }
 
+static LISTENER: OnceLock<fn(&log::Record)> = OnceLock::new();
+
+/// Gives each record that is logged from now on to `listener` as well.
+pub fn also_log_to(listener: fn(&log::Record)) {
+    LISTENER.get_or_init(|| listener);
+}
+
 pub fn start_logging() {
     let filter = env_logger::Env::new().filter_or("CROSSFEED_LOG", "info");
     let format = |out: &mut env_logger::fmt::Formatter, record: &log::Record| {
+        LISTENER.get().inspect(|listener| listener(record));
         wipe_footer();
         writeln!(
             out,

@@ -24,15 +24,19 @@ pub fn interrupted() -> bool {
     INTERRUPTED.get().is_some() || crate::supervisor::must_stop()
 }
 
+/// Has Ctrl-C make `interrupted` true, and a second one end the process.
+pub fn heed_interrupts() {
+    let handled = ctrlc::set_handler(|| {
+        if INTERRUPTED.get_or_init(Instant::now).elapsed() > ECHO {
+            std::process::exit(130);
+        }
+    });
+    handled.unwrap_or_else(|error| log::warn!("Ctrl-C will not stop the run cleanly: {error}"));
+}
+
 impl Progress {
     pub fn start(host: &Host, length: Option<f64>) -> Progress {
-        let handled = ctrlc::set_handler(|| {
-            if INTERRUPTED.get_or_init(Instant::now).elapsed() > ECHO {
-                std::process::exit(130);
-            }
-        });
-        handled.unwrap_or_else(|error| log::warn!("Ctrl-C will not stop the run cleanly: {error}"));
-
+        heed_interrupts();
         let template = match length {
             Some(_) => "{wide_bar} {percent:>3}%  {msg}, {eta} to go",
             None => "{spinner} {msg}",

@@ -182,7 +182,7 @@ fn write_timeline(f: &mut Formatter, timeline: &[Moment]) -> fmt::Result {
 }
 
 /// What happened, to `times` parts alike.
-fn describe(happening: &Happening, times: usize) -> String {
+pub fn describe(happening: &Happening, times: usize) -> String {
     let plural = if times == 1 { "s" } else { "" };
     match happening {
         Happening::Launched { parts, .. } => format!("Starts with {}", count(*parts, "part")),

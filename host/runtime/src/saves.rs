@@ -61,10 +61,14 @@ pub fn save(host: &Host, path: &Path, vessel: Option<VesselId>) -> Result<(), Di
         .map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }
 
+/// Is asked whenever a script is about to write over a file.
+pub(crate) type MayOverwrite = Rc<dyn Fn() -> bool>;
+
 /// The files of a script, whose paths start from one folder.
 pub(crate) struct ScriptFiles {
     pub hangar: Rc<Hangar>,
     pub base: PathBuf,
+    pub may_overwrite: Option<MayOverwrite>,
 }
 
 impl Files for ScriptFiles {
@@ -96,6 +100,10 @@ impl Files for ScriptFiles {
                 .is_some_and(|(real, base)| real.starts_with(base))
         {
             return Err(format!("`{path}` is outside the script's folder").into());
+        }
+        if full.symlink_metadata().is_ok() && self.may_overwrite.as_ref().is_some_and(|ask| !ask())
+        {
+            return Err(format!("`{path}` exists already").into());
         }
         save(host, &full, vessel)
     }

@@ -14,7 +14,7 @@ use crate::database::{Database, Sources};
 use crate::files::Location;
 use crate::library::Installed;
 use crate::reload::{Code, Configs, ModCode, Waiting};
-use crate::saves::ScriptFiles;
+use crate::saves::{MayOverwrite, ScriptFiles};
 use crate::vessels::{Hangar, vessel_format};
 
 #[derive(Default)]
@@ -35,6 +35,7 @@ pub struct Session {
     pub(crate) loaded_at: SystemTime,
     /// Where the paths of the script that was loaded last start from.
     script_base: RefCell<Option<PathBuf>>,
+    may_overwrite: Option<MayOverwrite>,
 }
 
 impl Session {
@@ -72,6 +73,7 @@ impl Session {
             waiting,
             loaded_at,
             script_base: RefCell::default(),
+            may_overwrite: None,
         }
     }
 
@@ -82,7 +84,17 @@ impl Session {
 
     pub(crate) fn offer_files(&self, base: PathBuf) {
         self.script_base.replace(Some(base.clone()));
-        self.host.set_files(Rc::new(ScriptFiles { hangar: self.hangar.clone(), base }));
+        let (hangar, may_overwrite) = (self.hangar.clone(), self.may_overwrite.clone());
+        self.host.set_files(Rc::new(ScriptFiles { hangar, base, may_overwrite }));
+    }
+
+    /// Has the scripts and prompts that are opened from now on ask before they write over a file.
+    pub fn ask_before_overwriting(&mut self, ask: impl Fn() -> bool + 'static) {
+        self.may_overwrite = Some(Rc::new(ask));
+    }
+
+    pub fn mods_folders(&self) -> Vec<PathBuf> {
+        self.configs.sources.folders()
     }
 
     pub fn database(&self) -> &Database {
@@ -114,6 +126,13 @@ impl Session {
     /// Launches the bundled rocket, which needs the starter mod.
     pub fn launch_demo(&self) -> Option<VesselId> {
         self.launch_from(&Location::Bundled(crossfeed_mods::DEMO.into()))
+    }
+
+    /// Opens a vessel in the editor, or with no path the bundled rocket.
+    pub fn edit(&self, path: Option<&Path>) -> Result<VesselId, Diagnostic> {
+        let demo = || Location::Bundled(crossfeed_mods::DEMO.into());
+        let location = path.map_or_else(demo, |path| Location::Disk(path.into()));
+        self.host.edit(Some(&self.hangar.read_vessel(&self.host, &location)?))
     }
 
     fn launch_from(&self, location: &Location) -> Option<VesselId> {

@@ -15,6 +15,7 @@ mod pilot;
 mod report;
 mod save;
 mod schema;
+pub mod view;
 mod world;
 
 pub use backend::{Class, CustomData, Instance, Member, Outcome, Pause, Script, Snapshot};
@@ -23,7 +24,7 @@ pub use catalog::{Catalog, Inert};
 pub use crossfeed_flow::{FlowMode, PartId, ResourceId, VesselId};
 pub use host::{Classes, Fault, Files, Flight, Host, Observer, TICK, Trace, Tracer, VesselFormat};
 pub use names::find_flow_mode;
-pub use report::{Amount, ModuleReport, PartReport, Report, Status, VesselReport};
+pub use report::{Amount, ModuleReport, PartReport, Plain, Report, Status, VesselReport};
 pub use save::{check_craft_format, check_format, unescape};
 pub use schema::{Action, Event, Field, Groups, Scene, Schema, Showing};
 pub use world::{Happening, ModuleId, Moment, World};

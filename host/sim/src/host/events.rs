@@ -44,7 +44,7 @@ impl Host {
         });
     }
 
-    pub(crate) fn set_throttle(&self, vessel: VesselId, throttle: f64) {
+    pub fn set_throttle(&self, vessel: VesselId, throttle: f64) {
         if self.world().vessel(vessel).throttle != throttle {
             self.world_mut().set_throttle(vessel, throttle);
             self.publish_about("controls", vessel, []);

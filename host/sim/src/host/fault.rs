@@ -29,6 +29,12 @@ impl Host {
         self.faults.borrow().clone()
     }
 
+    /// The faults of the modules that are still there.
+    pub fn standing_faults(&self) -> Vec<Fault> {
+        let stands = |fault: &&Fault| self.world().holds(crate::ops::Handled::handle(fault.id));
+        self.faults.borrow().iter().filter(stands).cloned().collect()
+    }
+
     pub(super) fn fault(&self, id: ModuleId, hook: &str, error: Diagnostic) {
         if self.live(id).map_or(self.world().module(id).status != Status::Running, |live| {
             !live.running.replace(false)
