@@ -58,6 +58,8 @@ fn only_endless_loops_run_out_of_time() {
         scope.spawn(no_module_is_blamed_while_its_output_waits_for_a_reader);
         #[cfg(unix)]
         scope.spawn(no_module_is_blamed_while_the_process_is_paused);
+        #[cfg(unix)]
+        scope.spawn(no_module_is_blamed_while_the_machine_is_busy);
     });
 }
 
@@ -108,6 +110,27 @@ fn no_module_is_blamed_while_the_process_is_paused() {
         std::thread::sleep(PAUSE);
         signal("CONT", group);
     });
+}
+
+/// The run gets under a third of a processor, in turns too short for it to notice.
+#[cfg(unix)]
+fn no_module_is_blamed_while_the_machine_is_busy() {
+    use nix::sys::signal::{Signal, killpg};
+    let folder = with_module("", &in_a_tick("print('begun') while true do end"));
+    let mut command = folder.command("run v.toml --for 0.02");
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut [0]).unwrap();
+    let group = nix::unistd::Pid::from_raw(child.id().cast_signed());
+    let start = std::time::Instant::now();
+    while start.elapsed() < Duration::from_secs(8) {
+        for (signal, milliseconds) in [(Signal::SIGSTOP, 35), (Signal::SIGCONT, 15)] {
+            _ = killpg(group, signal);
+            std::thread::sleep(Duration::from_millis(milliseconds));
+        }
+    }
+    assert!(child.try_wait().unwrap().is_none(), "it had under three seconds of work");
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }
 
 #[test]

@@ -6,15 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::SeqCst;
-use std::time::Duration;
 
-use crossfeed_runtime::classes::{History, Supervision};
+use crossfeed_runtime::classes::{History, Pulse, Supervision};
 use filedescriptor::{FileDescriptor, StdioDescriptor};
 
 use super::platform::{self, Terminal};
 use super::shared::{Flag, HISTORY, LOCK, Mapping, PATIENCE_SECONDS, Shared};
-
-const WAKE_UPS_A_SECOND: u32 = 10;
 
 struct Worker {
     shared: &'static Shared,
@@ -96,23 +93,23 @@ fn outlive_no_one(lock: &File, folder: &Path, terminal: &Terminal) {
     }
 }
 
-/// Time is counted in this thread's wake-ups, so a paused process blames no one. Each goes to the
-/// innermost call that has been open since the last, so a caller does not pay for a slow callee.
+/// Each beat goes to the innermost call that has been open since the last, so a caller does not pay
+/// for a slow callee.
 fn end_endless_calls(shared: &Shared) {
-    let limit = PATIENCE_SECONDS * WAKE_UPS_A_SECOND;
-    // The number of each open call, and its wake-ups.
+    let limit = PATIENCE_SECONDS * Pulse::BEATS_A_SECOND;
+    // The number of each open call, and its beats.
     let mut charged: Vec<(u64, u32)> = Vec::new();
-    let mut since_finished = 0;
+    let (mut pulse, mut since_finished) = (Pulse::default(), 0);
     while since_finished <= limit {
-        std::thread::sleep(Duration::from_secs(1) / WAKE_UPS_A_SECOND);
+        pulse.wait();
         platform::wait_for_readers();
         since_finished += u32::from(shared.has(Flag::Finished));
         let open = shared.board.open_calls();
         let lasting = charged.iter().zip(&open).take_while(|(old, new)| old.0 == **new).count();
         charged.truncate(lasting);
-        if let Some((_, wake_ups)) = charged.last_mut() {
-            *wake_ups += 1;
-            if *wake_ups > limit {
+        if let Some((_, beats)) = charged.last_mut() {
+            *beats += 1;
+            if *beats > limit {
                 shared.overdue.store(lasting, SeqCst);
                 break;
             }

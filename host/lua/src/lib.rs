@@ -6,6 +6,7 @@ mod class;
 mod convert;
 mod errors;
 pub mod lint;
+mod pulse;
 mod raw;
 mod script;
 mod test;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use crossfeed_config::{Diagnostic, Source};
 
+pub use pulse::Pulse;
 pub use test::{Bench, TestCase, TestScript};
 pub use vm::Vm;
 use watchdog::Watchdog;

@@ -1,18 +1,17 @@
 //! Stops Lua code that runs too long.
 //!
 //! A standing hook would slow all code by half, so a thread sets one only when a call is overdue.
-//! Time is counted in that thread's wake-ups, so a paused process blames no one.
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::time::Duration;
 
 use mlua::ffi;
 
-const WAKE_UP: Duration = Duration::from_millis(100);
-const ALLOWED_WAKE_UPS: u64 = 50;
+use crate::Pulse;
+
+const ALLOWED_BEATS: u64 = 5 * Pulse::BEATS_A_SECOND as u64;
 /// The start of no call.
 const IDLE: u64 = u64::MAX;
 
@@ -43,7 +42,7 @@ impl Shared {
     }
 
     fn is_overdue(&self, start: &AtomicU64) -> bool {
-        self.now().saturating_sub(start.load(Relaxed)) > ALLOWED_WAKE_UPS
+        self.now().saturating_sub(start.load(Relaxed)) > ALLOWED_BEATS
     }
 
     fn threads(&self) -> std::sync::MutexGuard<'_, Vec<usize>> {
@@ -111,8 +110,9 @@ impl Watchdog {
 }
 
 fn watch(shared: &Weak<Shared>) {
+    let mut pulse = Pulse::default();
     loop {
-        std::thread::sleep(WAKE_UP);
+        pulse.wait();
         // A call that waits for a pager to take its output holds this lock, and so stops the clock.
         drop(std::io::stderr().lock());
         let Some(shared) = shared.upgrade() else { return };

@@ -16,6 +16,7 @@ use crossfeed_sim::{Class, Host, Outcome, Script};
 
 pub use board::{Board, OpenCall};
 pub use build::{Built, NativeCrate};
+pub use crossfeed_lua::Pulse;
 pub use crossfeed_native::plugins_loaded;
 pub use inputs::Inputs;
 pub use supervision::{Crash, History, Supervision};
