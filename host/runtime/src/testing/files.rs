@@ -22,14 +22,18 @@ pub(super) struct TestFiles {
 impl TestFiles {
     pub fn new(hangar: &Rc<Hangar>, base: &Path, shuffle: Option<u64>) -> TestFiles {
         TestFiles {
-            in_mod: ScriptFiles { hangar: hangar.clone(), base: base.into() },
+            in_mod: ScriptFiles { hangar: hangar.clone(), base: base.into(), may_overwrite: None },
             saved: RefCell::default(),
             shuffler: shuffle.map(|seed| fastrand::Rng::with_seed(seed).into()),
         }
     }
 
     fn inside(&self, folder: &TempDir) -> ScriptFiles {
-        ScriptFiles { hangar: self.in_mod.hangar.clone(), base: folder.path().into() }
+        ScriptFiles {
+            hangar: self.in_mod.hangar.clone(),
+            base: folder.path().into(),
+            may_overwrite: None,
+        }
     }
 
     fn read<T>(&self, path: &str, read: impl FnOnce(&ScriptFiles, &str) -> T) -> T {
