@@ -91,12 +91,7 @@ fn both_saves_run_and_go_on_from_a_cut() {
         assert_eq!(count("vessels") + count("kept_vessels"), saved);
         assert!(count("vessels") > count("kept_vessels"));
 
-        // An antenna notes when it started.
-        let fly = |file: &Path, words| {
-            let output = run(&folder, file, words).exits(0).stdout;
-            let lines = output.lines().filter(|line| !line.contains("queuedAt"));
-            serde_json::from_str(&lines.collect::<String>()).unwrap()
-        };
+        let fly = |file: &Path, words| run(&folder, file, words).exits(0).json();
         fly(&file, "--for 30 --save cut.sfs");
         assert_alike(&fly(&file, "--for 60"), &fly("cut.sfs".as_ref(), "--for 30"), name);
     }

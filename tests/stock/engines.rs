@@ -88,9 +88,30 @@ fn a_jet_lives_on_its_intake_and_turns_its_alternator() {
         assert(intake.airFlow > 200)
         intake:ToggleAction()
         wait(2)
-        assert(jet.flameout and used("ElectricCharge", 1) == 0)"#;
+        assert(jet.flameout and used("ElectricCharge", 1) == 0)
+        intake:ToggleAction()
+        wait(15)
+        near(ship.thrust, 70)"#;
     fly(&hangar("", JET), "--pressure 1", script);
     assert!(hangar("", JET).run("run ship.toml").clean().stdout.contains("flames out: no air"));
+}
+
+#[test]
+fn a_starved_jet_relights_in_better_air_though_its_intake_stores_little() {
+    let parts = "@PART[airIntake] { @MODULE[ModuleResourceIntake] { @area *= 0.01; }
+        @RESOURCE[IntakeAir] { @amount = 0.1; @maxAmount = 0.1; } }";
+    let script = r#"
+        local jet = mod("jet", "ModuleEngines")
+        ship.throttle = 1
+        ship:stage()
+        wait(30)
+        assert(jet.flameout)
+        world.mach = 1.5
+        wait(30)
+        assert(not jet.flameout and ship.thrust > 10)"#;
+    fly(&hangar(parts, JET), "--pressure 1", script);
+    let output = hangar("", JET).run("run ship.toml --pressure 1").clean();
+    assert!(output.stdout.contains("flames out: no LiquidFuel\n"), "{}", output.stdout);
 }
 
 #[test]

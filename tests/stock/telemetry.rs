@@ -49,7 +49,7 @@ fn the_table_and_the_chart_follow_the_demo_and_mark_its_stages() {
 fn names_and_text_stay_text() {
     let parts = "RESOURCE_DEFINITION { name = @SUM(1)<b>; density = 1; }
         PART { name = odd; MODULE { name = Odd; } RESOURCE { name = @SUM(1)<b>; amount = 9; maxAmount = 9; } }";
-    let folder = hangar(parts, "odd odd");
+    let folder = hangar(parts, "odd odd; stage = 0");
     folder.add(
         r#"--- mods/test/modules/Odd.lua
 local Odd = part_module { fields = { note = "=1+1,\"x\"", level = -1 } }

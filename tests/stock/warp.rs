@@ -126,17 +126,7 @@ fn the_stock_modules_go_on_from_a_save_as_if_nothing_had_happened() {
         let whole = folder.run(&format!("{start} --for {}", 2.0 * half)).clean().json();
         folder.run(&format!("{start} --for {half} --save half.sfs")).clean();
         let resumed = folder.run(&format!("run half.sfs --json --for {half}")).clean().json();
-        let without_bookkeeping = |mut report: Value| {
-            let antenna = report["vessels"][0]["parts"]
-                .as_array_mut()
-                .unwrap()
-                .iter_mut()
-                .find(|it| it["id"] == "antenna");
-            let fields = antenna.unwrap()["modules"][0]["fields"].as_object_mut().unwrap();
-            fields.retain(|key, _| !["dataQueued", "queuedAt"].contains(&&**key));
-            report
-        };
-        assert_alike(&without_bookkeeping(whole), &without_bookkeeping(resumed), 1e-9);
+        assert_alike(&whole, &resumed, 1e-9);
     }
 }
 

@@ -68,7 +68,6 @@ impl Recorder {
             host.halt();
         });
         let Ok(log) = log.map(|log| Rc::new(RefCell::new(log))) else { return Recorder(None) };
-        log.borrow_mut().observe(host);
         let shared = log.clone();
         host.observe(Box::new(move |host| shared.borrow_mut().observe(host)));
         Recorder(Some(log))

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::gauge::Gauge;
 use crate::network::Vessel;
 use crate::way::Way;
 use crate::{FlowError, FlowMode, Network, PartId, ResourceId, Side, VesselId, quantity};
@@ -140,10 +141,15 @@ impl Network {
     }
 
     /// The streams for which a process has less than a second's worth in reach, or room for.
+    /// Tanks that are merely too small to hold so much do not count.
     pub fn shortages(&mut self, id: ProcessId) -> Vec<Stream> {
         let Process { part, level, recipe, .. } = self.settled(id).clone();
         let mut streams = recipe.streams;
-        streams.retain(|stream| self.shortage(part, stream, level).is_some());
+        streams.retain(|stream| {
+            self.shortage(part, stream, level).is_some_and(|Gauge { way, .. }| {
+                self.supply(&way, way.side) == 0.0 || self.supply(&way, way.side.opposite()) > 0.0
+            })
+        });
         streams
     }
 

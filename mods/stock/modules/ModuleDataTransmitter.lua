@@ -25,7 +25,7 @@ local function packets_a_second(self)
 end
 
 function Transmitter:on_start(state)
-  self.queuedAt = self.queuedAt + (state.away or 0)
+  if self.sendRate > 0 then self.queuedAt = self.queuedAt + (state.away or 0) end
   self:refresh()
 end
 
@@ -35,18 +35,20 @@ function Transmitter:on_destroy()
 end
 
 function Transmitter:refresh()
-  self.dataQueued, self.queuedAt, self.sendRate = data_left(self), world.time, 0
-  self.isSending = self.isSending and self.dataQueued > 0
+  local left = data_left(self)
+  self.isSending = self.isSending and left > 0
   if self.timer then self.timer:cancel() end
   -- Most antennas never send, and should cost the solver nothing.
   if self.isSending and not self.draw then
     local rate = self.packetResourceCost * packets_a_second(self)
     self.draw = self.part:process { inputs = { [self.requiredResource] = rate } }
   end
-  if not self.draw then return end
-  self.draw.running = self.isSending
-  self.sendRate = self.draw.pace * self.packetSize * packets_a_second(self)
-  self.timer = self.sendRate > 0 and self:after(self.dataQueued / self.sendRate, "finish") or nil
+  if self.draw then self.draw.running = self.isSending end
+  local rate = self.draw and self.draw.pace * self.packetSize * packets_a_second(self) or 0
+  if rate ~= self.sendRate then
+    self.dataQueued, self.queuedAt, self.sendRate = left, rate > 0 and world.time or 0, rate
+  end
+  self.timer = rate > 0 and self:after(left / rate, "finish") or nil
 end
 
 Transmitter.on_process = Transmitter.refresh

@@ -92,7 +92,18 @@ function Engine:on_start(state)
     self:set_ui("independentThrottle", { visible = false })
     self:set_ui("independentThrottlePercentage", { visible = false })
   end
+  for _, event in ipairs(self.atmChangeFlow and { "environment", "intake_opened" } or {}) do
+    self:subscribe(event, "retry")
+  end
   controls.start(self)
+end
+
+-- Intakes seldom store a second of full flow, so a jet that waited for that would never relight.
+function Engine:retry(event)
+  if (event.vessel or self.vessel) ~= self.vessel or not self.flameout then return end
+  self.burn.running = false
+  -- Once the host has seen it at rest, it starts afresh.
+  self.burn.running = not self.flameout
 end
 
 function Engine:on_save(node)

@@ -44,7 +44,6 @@ local Light = part_module {
     lightDimSpeed = { default = 0.8, min = 0, units = "/s" },
     canBlink = false,
     blinkMin = { default = 0.2, min = 0, units = "s" },
-    blinkhMin = { type = "string", visible = false, doc = "A slip in the game's own configs. It has no effect." },
     blinkMax = { default = 2, min = 0, units = "s" },
     canPitch = false,
     pitchMin = { default = -90, units = "°" },

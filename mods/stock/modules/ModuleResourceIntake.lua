@@ -29,7 +29,9 @@ function Intake:on_start()
 end
 
 function Intake:refresh()
-  self.intake.running = self.intakeEnabled and not self.underwaterOnly
+  local is_open = self.intakeEnabled and not self.underwaterOnly
+  if is_open and not self.intake.running then world:publish("intake_opened", { vessel = self.vessel }) end
+  self.intake.running = is_open
   self.intake.level = self.intakeSpeed + SPEED_OF_SOUND * world.mach
 end
 
