@@ -17,6 +17,7 @@ mod fleets;
 mod fuzz;
 mod inheritance;
 mod limits;
+mod manual;
 mod panel;
 mod plan;
 mod resume;

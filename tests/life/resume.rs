@@ -107,3 +107,11 @@ fn a_save_keeps_its_pilot_unless_told_otherwise() {
     assert!(!spent("idle.sfs") && spent("idle.sfs --pilot auto"));
     assert!(spent("ready.sfs") && !spent("ready.sfs --pilot none"));
 }
+
+#[test]
+fn random_numbers_go_on_where_they_left_off() {
+    let body = "function M:on_start() self.sum = self.sum or math.random() end
+        function M:fixed_update() self.sum = self.sum + math.random(1000) end";
+    let folder = rigged("a rig\nb rig a", "sum = { type = 'number', persistent = true }", body);
+    assert_seamless(&folder, "v.toml", 1, 2.0, [0.0, 0.5, 1.0].into_iter());
+}

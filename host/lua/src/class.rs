@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, Diagnostics, Span};
 use crossfeed_sdk::{Handle, Hook, Value};
-use crossfeed_sim::{Class, CustomData, Instance, Member, Outcome, Schema, Snapshot};
+use crossfeed_sim::{Class, CustomData, Dice, Instance, Member, Outcome, Schema, Snapshot};
 use mlua::{Function, MultiValue, RegistryKey, Table, Value as LuaValue};
 
 use crate::convert::{Copier, from_lua};
@@ -110,6 +110,14 @@ fn line_with(code: &Code, word: &str) -> Span {
 impl Class for LuaClass {
     fn schema(&self) -> &Rc<Schema> {
         &self.0.schema
+    }
+
+    fn dice(&self) -> Option<Dice> {
+        self.0.vm.random.state()
+    }
+
+    fn set_dice(&self, dice: Dice) {
+        self.0.vm.random.set_state(dice);
     }
 
     fn instantiate(

@@ -7,6 +7,7 @@ mod convert;
 mod errors;
 pub mod lint;
 mod pulse;
+mod random;
 mod raw;
 mod script;
 mod test;

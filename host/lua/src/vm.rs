@@ -15,6 +15,7 @@ use mlua::{Thread, Value as LuaValue};
 
 use crate::births::Midwife;
 use crate::errors::{Chunks, PRELUDE, out_of_memory};
+use crate::random::Random;
 use crate::raw::{self, Entry, FastPath};
 use crate::{Code, Library, Watchdog, convert};
 
@@ -46,6 +47,7 @@ pub struct Vm {
     pub(crate) chunks: Chunks,
     pub(crate) watchdog: Watchdog,
     pub(crate) fast: FastPath,
+    pub(crate) random: Random,
     /// What the host and the prelude give each other.
     pub(crate) prelude: Table,
     library: Rc<dyn Library>,
@@ -65,6 +67,7 @@ impl Vm {
             Vm::bare(vm, host, owner, library).expect("a fresh state has memory to spare")
         });
         vm.run_prelude().expect("the prelude is sound");
+        vm.random.take_for_fresh();
         vm
     }
 
@@ -88,6 +91,7 @@ impl Vm {
         let (host, watchdog) = (Rc::downgrade(host), Watchdog::of_this_thread());
         Ok(Vm {
             fast: FastPath::new(&lua, host.clone(), watchdog.clone(), handler.clone())?,
+            random: Random::of(&lua)?,
             prelude: lua.create_table()?,
             xpcall: lua.globals().get("xpcall")?,
             midwife: Midwife::attend(&lua),

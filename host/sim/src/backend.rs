@@ -21,6 +21,9 @@ pub struct Snapshot {
     pub custom: CustomData,
 }
 
+/// The state of a generator of random numbers.
+pub type Dice = [u64; 4];
+
 pub trait Class {
     fn schema(&self) -> &Rc<Schema>;
 
@@ -31,6 +34,13 @@ pub trait Class {
         part: Handle,
         state: &Snapshot,
     ) -> Outcome<Box<dyn Instance>>;
+
+    /// The state of the random numbers that its mod's classes share, once any have been drawn.
+    fn dice(&self) -> Option<Dice> {
+        None
+    }
+
+    fn set_dice(&self, _: Dice) {}
 }
 
 /// What a name stands for on an instance.

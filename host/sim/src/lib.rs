@@ -18,7 +18,7 @@ mod schema;
 pub mod view;
 mod world;
 
-pub use backend::{Class, CustomData, Instance, Member, Outcome, Pause, Script, Snapshot};
+pub use backend::{Class, CustomData, Dice, Instance, Member, Outcome, Pause, Script, Snapshot};
 pub use blueprint::{Blueprint, Game};
 pub use catalog::{Catalog, Inert};
 pub use crossfeed_flow::{FlowMode, PartId, ResourceId, VesselId};

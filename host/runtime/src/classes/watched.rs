@@ -3,7 +3,9 @@
 use std::rc::{Rc, Weak};
 
 use crossfeed_sdk::{Handle, Hook, Value};
-use crossfeed_sim::{Class, Host, Instance, Member, Outcome, Pause, Schema, Script, Snapshot, ops};
+use crossfeed_sim::{
+    Class, Dice, Host, Instance, Member, Outcome, Pause, Schema, Script, Snapshot, ops,
+};
 
 use super::board::{ACCESS, Label, Slot};
 use super::supervision::Subject;
@@ -54,6 +56,14 @@ fn id_of(host: &Host, part: Handle) -> Option<Value> {
 impl Class for WatchedClass {
     fn schema(&self) -> &Rc<Schema> {
         self.0.class.schema()
+    }
+
+    fn dice(&self) -> Option<Dice> {
+        self.0.class.dice()
+    }
+
+    fn set_dice(&self, dice: Dice) {
+        self.0.class.set_dice(dice);
     }
 
     fn instantiate(

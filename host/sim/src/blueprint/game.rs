@@ -14,7 +14,7 @@ use crate::catalog::{read_quantity, report};
 use crate::save::{Extras, check_format};
 use crate::schema::Origin;
 use crate::world::Environment;
-use crate::{Catalog, Groups, names};
+use crate::{Catalog, Dice, Groups, names};
 
 /// A save, checked and ready to go on from.
 pub struct Game {
@@ -70,6 +70,10 @@ impl Game {
                 tick_origin: extras.read("tickOrigin", read_quantity)?.unwrap_or(time).min(time),
                 file: Some(Arc::new(file.clone())),
                 kept: vec![],
+                dice: extras
+                    .children_of("RANDOM")
+                    .map(|node| read_dice(node))
+                    .collect::<Result<_, _>>()?,
                 kept_craft: craft.cloned(),
             },
             active: state.read("activeVessel", Entry::integer)?.and_then(|at| at.try_into().ok()),
@@ -80,6 +84,15 @@ impl Game {
                 .collect(),
         })
     }
+}
+
+fn read_dice(node: &Node) -> Result<(String, Dice), Diagnostic> {
+    let state = node.required("state")?;
+    let words: Option<Vec<u64>> = state.value().split(' ').map(|word| word.parse().ok()).collect();
+    // From all zeros, the generator would give nothing else.
+    let dice = words.and_then(|words| Dice::try_from(words).ok()).filter(|dice| *dice != [0; 4]);
+    let dice = dice.ok_or_else(|| state.not_a("the four numbers that were saved"))?;
+    Ok((node.value("mod").unwrap_or_default().into(), dice))
 }
 
 pub(crate) fn vessel_name(node: &Node) -> &str {

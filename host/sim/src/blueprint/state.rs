@@ -1,10 +1,11 @@
 //! What a save holds beside the parts.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crossfeed_config::Node;
 
-use crate::Groups;
+use crate::{Dice, Groups};
 
 pub(crate) const SITUATIONS: [&str; 8] =
     ["ORBITING", "PRELAUNCH", "LANDED", "SPLASHED", "FLYING", "SUB_ORBITAL", "ESCAPING", "DOCKED"];
@@ -43,6 +44,8 @@ pub(crate) struct Course {
     /// The save that the run began from.
     pub file: Option<Arc<Node>>,
     pub kept: Vec<Kept>,
+    /// By mod, as they were last loaded or saved.
+    pub dice: BTreeMap<String, Dice>,
     /// The save's craft in the editor, if that cannot be opened.
     pub kept_craft: Option<Arc<Node>>,
 }

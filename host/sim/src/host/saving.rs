@@ -23,6 +23,11 @@ impl Host {
         self.undisturbed(|| {
             let vessels: Vec<VesselId> = self.world().present().collect();
             vessels.into_iter().for_each(|vessel| self.save_modules(vessel));
+            let classes = self.classes.borrow();
+            let dice = classes
+                .values()
+                .filter_map(|class| Some((class.schema().owner.to_string(), class.dice()?)));
+            self.world_mut().course.dice.extend(dice);
             escaped(&save::write_game(&self.world())).to_string()
         })
     }

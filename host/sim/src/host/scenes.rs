@@ -180,6 +180,14 @@ impl Host {
         self.leave_scene();
         // What one vessel publishes as it starts is for the others too.
         self.undisturbed(|| self.enter_game(game));
+        for class in self.classes.borrow().values() {
+            self.world()
+                .course
+                .dice
+                .get(&*class.schema().owner)
+                .into_iter()
+                .for_each(|&dice| class.set_dice(dice));
+        }
     }
 
     fn enter_game(&self, game: Game) {

@@ -50,6 +50,12 @@ fn write_course(world: &World) -> Node {
     air.density.into_iter().for_each(|density| extras.set_number("density", density));
     extras.set_unless("mach", air.mach, usual.mach);
     extras.set_unless("sunlight", air.sunlight, usual.sunlight);
+    for (owner, dice) in &world.course.dice {
+        let mut node = Node::new("RANDOM", None);
+        node.set("mod", owner);
+        node.set("state", dice.map(|word| word.to_string()).join(" "));
+        extras.children.push(Arc::new(node));
+    }
     let edited = world.editing.filter(|&vessel| !world.flow.parts_of(vessel).is_empty());
     let edited = edited.map(|vessel| Arc::new(write_craft(world, vessel, "EDITOR")));
     extras.children.extend(edited.or_else(|| world.course.kept_craft.clone()));
