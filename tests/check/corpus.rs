@@ -12,7 +12,8 @@ fn check(words: &str, mods: &[&str]) -> Output {
 #[test]
 #[ignore = "needs CROSSFEED_CORPUS"]
 fn the_games_files_have_no_error() {
-    let report = check("check --json", &["stock"]).exits(0).json();
+    let output = check("check --json", &["stock"]).exits(0);
+    let report = output.says(&["warning: nothing reads `blinkhMin`", "`blinkMin`?"]).json();
     assert_eq!(report["inert_modules"], serde_json::json!([]));
 }
 
