@@ -109,6 +109,12 @@ fn a_failure_has_its_file_its_line_and_both_values() {
 }
 
 #[test]
+fn a_failure_in_a_helper_names_its_caller() {
+    let tests = "local function is_one(x) assert_equal(x, 1) end\ntest('t', function()\nis_one(1)\nis_one(2)\nend)";
+    with_tests(tests).run("test").exits(1).says(&["t.lua:2:", "by way of mods/m/tests/t.lua:5"]);
+}
+
+#[test]
 fn a_fault_fails_the_test_unless_it_is_expected() {
     let folder = with_tests(
         "local function spoil() counter().bad = true wait() end

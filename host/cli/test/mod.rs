@@ -66,7 +66,9 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
         filter: args.filter.as_deref(),
         only: args.only.as_deref(),
         shuffle: args.shuffle.map(|seed| seed.unwrap_or_else(|| fastrand::u64(..1_000_000))),
-        timeout: args.timeout.map(Duration::from_secs_f64),
+        timeout: args
+            .timeout
+            .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
     };
     let Verdict::Finished(records) = run_tests(&args.mods, &request, &mut console) else {
         return Ok(console.exit_code());

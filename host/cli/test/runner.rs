@@ -14,7 +14,7 @@ use super::journal::{Journal, Record};
 use crate::args::ModArgs;
 use crate::console::{Console, printable};
 use crate::supervisor;
-use crate::units::count;
+use crate::units::{count, grouped};
 use crossfeed_runtime::MAX_PLUGINS;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
@@ -212,7 +212,8 @@ impl Runner<'_> {
                 errors[0].lines().next().unwrap_or_default()
             );
         }
-        _ = write!(text, "{}: {} passed, {failed} failed", count(tests, "test"), tests - failed);
+        let [passed, failed] = [tests - failed, failed].map(|number| grouped(number as f64, 0));
+        _ = write!(text, "{}: {passed} passed, {failed} failed", count(tests, "test"));
         let unloaded = failures.iter().filter(|it| !it.is_test()).map(|it| it.errors.len()).sum();
         if unloaded > 0 {
             _ = write!(text, "; {} while loading", count(unloaded, "error"));

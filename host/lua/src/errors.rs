@@ -62,12 +62,30 @@ impl Chunks {
 
     /// The chunk and line of the innermost call that a user's file is making.
     pub fn running_line(&self, lua: &Lua) -> Option<(String, usize)> {
+        self.open_calls(lua).next()
+    }
+
+    /// Adds the lines that led to an error, while the stack that raised it still stands.
+    pub fn with_callers(&self, lua: &Lua, mut error: Diagnostic) -> Diagnostic {
+        let lines = self.open_calls(lua).filter_map(|(chunk, line)| self.line(&chunk, line));
+        let mut said: Vec<String> = error.span.iter().map(Span::to_string).collect();
+        for line in lines.map(|line| line.to_string()) {
+            if !said.contains(&line) {
+                error.hints.push(format!("by way of {line}"));
+                said.push(line);
+            }
+        }
+        error
+    }
+
+    /// Those of users' files, innermost first.
+    fn open_calls(&self, lua: &Lua) -> impl Iterator<Item = (String, usize)> {
         let frames = (0..200).map_while(|level| {
             lua.inspect_stack(level, |frame| {
                 Some((frame.source().short_src?.into_owned(), frame.current_line()?))
             })
         });
-        frames.flatten().find(|(chunk, _)| self.0.borrow().contains_key(chunk))
+        frames.flatten().filter(|(chunk, _)| self.0.borrow().contains_key(chunk))
     }
 
     /// Describes a raised value, while the stack that raised it still stands.

@@ -43,6 +43,7 @@ pub struct TestScript {
 impl Vm {
     /// Runs a file's top level. As for a flight plan, give it a state of its own.
     pub fn load_tests(self: &Rc<Vm>, code: &Code, bench: Rc<dyn Bench>) -> Outcome<TestScript> {
+        self.names_callers.set(true);
         let (chunk, _) = self.compile(code)?;
         let (tests, choose, resume) = self.outcome(self.add_test_globals(&code.owner, bench))?;
         self.call::<()>(&chunk, ())?;

@@ -1,6 +1,6 @@
 //! One sandboxed Lua state, and the functions that its prelude gets from the host.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
 use std::sync::LazyLock;
@@ -50,6 +50,8 @@ pub struct Vm {
     pub(crate) random: Random,
     /// What the host and the prelude give each other.
     pub(crate) prelude: Table,
+    /// Whether errors list the lines that led to them. A test's helper fails for many callers.
+    pub(crate) names_callers: Cell<bool>,
     library: Rc<dyn Library>,
     handles: OnceCell<Table>,
     xpcall: Function,
@@ -84,7 +86,11 @@ impl Vm {
         let handler = function(&lua, vm, |vm, raised: LuaValue| {
             // A time-out is raised again at each step outwards, and only the first has its place.
             if !(vm.watchdog.is_overdue() && vm.raised.borrow().is_some()) {
-                vm.raised.replace(Some(vm.chunks.describe(&vm.lua, &raised)));
+                let mut error = vm.chunks.describe(&vm.lua, &raised);
+                if vm.names_callers.get() {
+                    error = vm.chunks.with_callers(&vm.lua, error);
+                }
+                vm.raised.replace(Some(error));
             }
             Ok(raised)
         })?;
@@ -98,6 +104,7 @@ impl Vm {
             chunks: Chunks::default(),
             handles: OnceCell::new(),
             raised: RefCell::default(),
+            names_callers: Cell::default(),
             owner,
             host,
             watchdog,

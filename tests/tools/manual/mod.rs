@@ -2,8 +2,10 @@
 
 mod page;
 
+use std::path::Path;
+
 use crate::kit::{Running, checkout};
-use crate::support::{Folder, Output};
+use crate::support::{Folder, Output, repository};
 use page::{Block, Page};
 
 /// The pages that begin in an empty folder.
@@ -126,4 +128,46 @@ fn the_lua_and_toml_of_every_page_load() {
             }
         }
     }
+}
+
+#[test]
+fn the_manual_has_every_command_and_option() {
+    let (folder, pages) = (Folder::new(""), Page::all());
+    let commands = Page::read("docs/commands.md").prose;
+    let (mut unread, mut missing) = (vec![String::new()], Vec::new());
+    while let Some(command) = unread.pop() {
+        let help = folder.run(&format!("{command} --help")).clean().stdout;
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        let names =
+            listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help");
+        unread.extend(names.map(|name| format!("{command} {name}").trim().to_owned()));
+        missing.extend(Some(command).filter(|command| !commands.contains(&format!("`{command}"))));
+        let options = help
+            .lines()
+            .filter_map(|line| line.split_whitespace().take(2).find(|it| it.starts_with("--")));
+        let is_missing = |option: &&str| {
+            *option != "--version" && pages.iter().all(|page| !page.prose.contains(option))
+        };
+        missing.extend(options.filter(is_missing).map(String::from));
+    }
+    assert!(missing.is_empty(), "{missing:?}");
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let mut broken = Vec::new();
+    for page in Page::all() {
+        for link in page.links().into_iter().filter(|link| !link.starts_with("https://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let own = Path::new(&page.path);
+            let target = if file.is_empty() { own.into() } else { own.with_file_name(file) };
+            let target = target.to_str().unwrap();
+            if !repository(target).exists()
+                || !(anchor.is_empty() || Page::read(target).has_anchor(anchor))
+            {
+                broken.push(format!("{}: {link}", page.path));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }

@@ -1,11 +1,15 @@
 //! A page of the manual, as its blocks of code, its links and its headings.
 
+use fancy_regex::Regex;
+
 use crate::support::repository;
 
 pub struct Page {
     /// Within the repository.
     pub path: String,
     pub blocks: Vec<Block>,
+    /// All that is not in a block.
+    pub prose: String,
 }
 
 pub struct Block {
@@ -25,9 +29,10 @@ impl Page {
 
     pub fn read(path: &str) -> Page {
         let text = std::fs::read_to_string(repository(path)).unwrap();
-        let (mut lines, mut blocks) = (text.lines().zip(1..), Vec::new());
+        let (mut lines, mut blocks, mut prose) = (text.lines().zip(1..), Vec::new(), String::new());
         while let Some((line, number)) = lines.next() {
             let Some(language) = line.trim_start().strip_prefix("```") else {
+                prose += &format!("{line}\n");
                 continue;
             };
             let inside = lines.by_ref().take_while(|(line, _)| line.trim() != "```");
@@ -38,7 +43,24 @@ impl Page {
                 place: format!("{path}:{number}"),
             });
         }
-        Page { path: path.into(), blocks }
+        Page { path: path.into(), blocks, prose }
+    }
+
+    pub fn links(&self) -> Vec<&str> {
+        let link = Regex::new(r"`[^`\n]*`|\]\(([^)\s]+)\)").unwrap();
+        link.captures_iter(&self.prose)
+            .filter_map(|found| Some(found.unwrap().get(1)?.as_str()))
+            .collect()
+    }
+
+    pub fn has_anchor(&self, anchor: &str) -> bool {
+        let headings = self.prose.lines().filter(|line| line.starts_with('#'));
+        headings.map(|line| line.trim_start_matches('#').trim().to_lowercase()).any(|heading| {
+            heading
+                .replace(' ', "-")
+                .replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+                == anchor
+        })
     }
 }
 
