@@ -64,7 +64,11 @@ pub fn start_logging() {
             printable(&record.args().to_string())
         )
     };
-    env_logger::Builder::from_env(filter).format(format).init();
+    // The file watcher remarks on every folder that is deleted under it.
+    env_logger::Builder::from_env(filter)
+        .filter_module("notify", log::LevelFilter::Warn)
+        .format(format)
+        .init();
 }
 
 /// Text from a mod, with whatever would steer a terminal spelt out.

@@ -80,6 +80,11 @@ fn a_failure_has_its_file_its_line_and_both_values() {
         ("assert_equal(0.1 + 0.2, 0.3)", "expected 0.3, got 0.30000000000000004"),
         ("assert_equal('1', 1, 'the count')", "the count: expected 1, got \"1\""),
         ("assert_equal({ a = { 1, 2 } }, { a = { 1 } })", "at .a[2]: expected nil, got 2"),
+        (
+            "assert_equal(('x'):rep(9999) .. 'a', ('x'):rep(9999))",
+            "at :sub(10000): expected \"\", got \"a\"",
+        ),
+        ("assert_equal(1, ('x'):rep(9999))", "x\"…, got 1"),
         ("assert_equal(counter().part, {})", "expected a table, got part p"),
         ("assert_equal(counter(), counter())", "expected module Counter, got module Counter"),
         ("assert_near(1.5, 1, 0.25)", "expected 1 ± 0.25, got 1.5"),
@@ -297,6 +302,7 @@ end",
         "{}",
         output.stderr
     );
+    assert!(output.stderr.contains("the test is at mods/m/tests/t.lua:5"));
     assert!(folder.read("out.xml").contains("tests=\"8\" failures=\"4\""));
 }
 

@@ -103,8 +103,10 @@ impl Runner<'_> {
         let crashed = self.journal.crashed.take();
         let has_crashed = crashed.is_some();
         if let Some((step, crash)) = crashed {
-            self.said.remove(&crash);
-            self.end(step, Instant::now(), vec![crash.into()])?;
+            let place = step.line.map(|line| format!("the test is at {}:{line}", step.file));
+            let error = Diagnostic::error(crash).hint(place);
+            self.said.remove(&error.to_string());
+            self.end(step, Instant::now(), vec![error])?;
         }
         Ok(match self.journal.records.last().map(|last| last.place).unwrap_or_default() {
             (file, Some(case)) => (file, case + 1),

@@ -22,8 +22,12 @@ pub fn watch(sources: &Sources) -> Result<(), Diagnostic> {
     loop {
         round.status().map_err(cannot)?;
         log::info!("watching for changes; Ctrl-C ends it");
-        let touched = std::iter::repeat_with(|| listener.hear(Duration::from_secs(3600)));
-        let changed = touched.flatten().find(|path| matters(path)).unwrap_or_default();
+        // An editor may save by way of a file that is gone again.
+        let hear = || {
+            let touched = listener.hear(Duration::from_secs(3600)).into_iter();
+            touched.filter(|path| matters(path)).max_by_key(|path| path.is_file())
+        };
+        let changed = std::iter::repeat_with(hear).flatten().next().unwrap_or_default();
         log::info!("{} changed", changed.strip_prefix(".").unwrap_or(&changed).display());
     }
 }

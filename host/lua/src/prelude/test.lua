@@ -4,10 +4,11 @@ local host, bench = ...
 local unwrap, sorted_pairs = host.unwrap, host.pairs
 local error, getmetatable, next, pcall, type = error, getmetatable, next, pcall, type
 local abs, max, HUGE = math.abs, math.max, math.huge
-local find, format, gsub = string.find, string.format, string.gsub
+local byte, find, format, gsub, sub = string.byte, string.find, string.format, string.gsub, string.sub
 
 -- Relative, for numbers over 1.
 local USUAL_TOLERANCE = 1e-9
+local SHOWN_BYTES = 200
 
 local globals = host.environment_of(bench.owner)
 local tostring = globals.tostring
@@ -36,7 +37,9 @@ local function is_data(value)
 end
 
 local function show(value)
-  if type(value) == "string" then return (gsub(format("%q", value), "\\\n", "\\n")) end
+  if type(value) == "string" then
+    return gsub(format("%q", sub(value, 1, SHOWN_BYTES)), "\\\n", "\\n") .. (#value > SHOWN_BYTES and "…" or "")
+  end
   if is_data(value) then return "a table" end
   if type(value) ~= "number" then return tostring(value) end
   if value ~= value then return "nan" end
@@ -60,6 +63,13 @@ local function difference(actual, expected, judge, path, seen)
       if found then return found end
     end
     return nil
+  end
+  if type(actual) == "string" and type(expected) == "string" then
+    local same = 0
+    while byte(actual, same + 1) == byte(expected, same + 1) do same = same + 1 end
+    if same >= SHOWN_BYTES then
+      actual, expected, path = sub(actual, same + 1), sub(expected, same + 1), format("%s:sub(%d)", path, same + 1)
+    end
   end
   local margin = ""
   if judge and type(actual) == "number" and type(expected) == "number" and abs(expected) < HUGE then
