@@ -11,6 +11,9 @@ use crate::console::printable;
 
 /// Compile each mod's native/Cargo.toml into its plugins folder
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  crossfeed build
+  crossfeed build --mod reactor")]
 pub struct Args {
     /// Build only this mod
     #[arg(long = "mod", value_name = "NAME")]
