@@ -12,6 +12,7 @@ mod info;
 mod list;
 mod new;
 mod pack;
+mod profile;
 mod progress;
 mod repl;
 mod run;

@@ -1,15 +1,22 @@
 //! `crossfeed run`.
 
+use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::rc::Rc;
 
-use crossfeed_runtime::{Live, Session, Snapshots, Starter, Watcher, check_save_path, save};
-use crossfeed_sim::{Flight, Report, Tracer};
+use crossfeed_runtime::classes::{Profile, Profiler};
+use crossfeed_runtime::{
+    Live, Session, Snapshots, Starter, Watcher, check_save_path, text_to_save, write_save,
+};
+use crossfeed_sim::{Flight, Moment, Report, Tracer};
 
 use crate::args::{ModArgs, non_negative, seconds, warp};
 use crate::console;
+use crate::profile::ProfileTable;
 use crate::progress::Progress;
 use crate::summary::Summary;
+use crate::table::print_result;
 use crate::watch::{self, Ending};
 use crate::{supervisor, telemetry};
 
@@ -59,6 +66,10 @@ pub struct Args {
     #[arg(long)]
     pub trace: bool,
 
+    /// Measure the time and the memory that each module takes
+    #[arg(long)]
+    pub profile: bool,
+
     /// Print the final state as JSON
     #[arg(long)]
     pub json: bool,
@@ -78,6 +89,23 @@ pub enum Pilot {
     None,
 }
 
+#[derive(serde::Serialize)]
+struct Outcome {
+    #[serde(flatten)]
+    report: Report,
+    #[serde(skip)]
+    timeline: Vec<Moment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<Profile>,
+}
+
+impl Display for Outcome {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        Summary { report: &self.report, timeline: &self.timeline }.fmt(f)?;
+        self.profile.iter().try_for_each(|profile| ProfileTable(profile).fmt(f))
+    }
+}
+
 pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let files = [("vessel file", &args.vessel), ("script", &args.script)];
     let files = files.into_iter().filter_map(|(what, path)| Some((what, path.as_deref()?)));
@@ -92,9 +120,12 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     if args.vessel.is_none() {
         options.sources.starter = Starter::Always;
     }
+    let profiler = args.profile.then(Rc::<Profiler>::default);
+    options.code.profiler = profiler.clone();
     let snapshots = args.watch.then(|| Snapshots::new(supervisor::resume_from()));
     let mut session = Session::load(options);
     let host = &session.host.clone();
+    profiler.iter().for_each(|profiler| profiler.start());
     let resumed = snapshots.as_ref().and_then(|snapshots| snapshots.go_on(&session));
     if resumed.is_some() && args.script.is_some() {
         log::warn!(
@@ -122,24 +153,21 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
         }
         progress.finish(host);
     }
+    let profile = profiler.map(|profiler| profiler.profile(host));
     recorder.finish(host);
 
     let active = host.world().active_vessel();
-    host.diagnose(args.save.as_ref().and_then(|path| save(host, path, active).err()));
+    let save = args.save.as_deref().map(|path| Ok((path, text_to_save(host, path, active)?)));
     let report = host.report();
     let timeline = host.world().timeline().to_vec();
     host.leave_scene();
+    // A crash in `on_destroy` starts the run over, and that must not find its own save as its input.
+    host.diagnose(
+        save.and_then(|save| save.and_then(|(path, text)| write_save(path, &text)).err()),
+    );
     let report = Report { faults: host.faults(), ..report };
     console.show(host.take_diagnostics());
-    console.print(|out| match args.json {
-        true => serde_json::to_writer_pretty(&mut *out, &report)
-            .map_err(Into::into)
-            .and_then(|()| writeln!(out)),
-        false => out.write_all(
-            console::printable(&Summary { report: &report, timeline: &timeline }.to_string())
-                .as_bytes(),
-        ),
-    });
+    print_result(&mut console, args.json, &Outcome { report, timeline, profile });
     Ok(console.exit_code())
 }
 

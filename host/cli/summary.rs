@@ -274,7 +274,7 @@ fn write_modules(f: &mut Formatter, report: &Report) -> fmt::Result {
     write_table(f, ["Part", "Module", "Fields"], [false; 3], rows)
 }
 
-fn show(value: &Value) -> String {
+pub fn show(value: &Value) -> String {
     match value {
         Value::Number(number) => amount(*number),
         Value::Map(entries) => {

@@ -1,5 +1,7 @@
 //! The whole life of a module, through the real binary: the editor, copies, saves and fleets.
 
+#[path = "../native/compile.rs"]
+mod compile;
 // This binary uses its own share of the flight tests' kit.
 #[allow(dead_code)]
 #[path = "../flight/kit.rs"]

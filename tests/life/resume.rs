@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::compile::{add_c, add_rust};
 use crate::kit::*;
 use crate::plan::*;
 use crate::support::{Folder, repository};
@@ -114,4 +115,23 @@ fn random_numbers_go_on_where_they_left_off() {
         function M:fixed_update() self.sum = self.sum + math.random(1000) end";
     let folder = rigged("a rig\nb rig a", "sum = { type = 'number', persistent = true }", body);
     assert_seamless(&folder, "v.toml", 1, 2.0, [0.0, 0.5, 1.0].into_iter());
+}
+
+#[test]
+fn the_vessels_of_the_example_plugins_go_on_from_any_tick() {
+    let folder = Folder::new("");
+    let read = |path: &str| std::fs::read_to_string(repository(path)).unwrap();
+    let sources =
+        ["lib.rs", "heat.rs"].map(|file| (file, read(&format!("mods/reactor/native/src/{file}"))));
+    add_rust(&folder, "reactor", &sources.each_ref().map(|(file, text)| (*file, text.as_str())));
+    add_c(&folder, "flywheel", &read("examples/c-plugin/flywheel.c"), "-lm");
+    folder.write("mods/reactor/reactor.cfg", read("mods/reactor/reactor.cfg"));
+    folder.write("mods/flywheel/flywheel.cfg", read("examples/c-plugin/flywheel.cfg"));
+    let mut random = fastrand::Rng::with_seed(10);
+    for vessel in ["mods/reactor/vessels/tug.toml", "examples/c-plugin/vessels/buoy.toml"] {
+        folder.write("v.toml", read(vessel));
+        // These two integrate by steps, so a tick that is cut in two would change their figures.
+        let on_ticks = cuts(60.0, &mut random).map(|cut| (cut * 50.0).round() / 50.0);
+        assert_seamless(&folder, "v.toml", 1, 60.0, on_ticks);
+    }
 }

@@ -8,6 +8,10 @@ use std::rc::Rc;
 use mlua::{Lua, ffi};
 use rustc_hash::FxHashMap;
 
+thread_local! {
+    static ALLOCATED: Cell<u64> = const { Cell::new(0) };
+}
+
 pub(crate) struct Births {
     /// By address. An entry outlives its object, until the address is used again.
     numbers: RefCell<FxHashMap<usize, u64>>,
@@ -53,6 +57,35 @@ impl Midwife {
         unsafe { ffi::lua_setallocf(lua.state(), watch, Rc::as_ptr(&births).cast_mut().cast()) };
         Midwife { lua: lua.clone(), births }
     }
+
+    /// From now on, what the state allocates adds to [`allocated`].
+    pub fn weigh(&self) {
+        // SAFETY: as in `attend`, whose wrapper this one calls.
+        unsafe {
+            ffi::lua_setallocf(
+                self.lua.state(),
+                watch_and_weigh,
+                Rc::as_ptr(&self.births).cast_mut().cast(),
+            )
+        };
+    }
+}
+
+/// The bytes that this thread's weighed states have asked for so far, freed or not.
+pub fn allocated() -> u64 {
+    ALLOCATED.get()
+}
+
+unsafe extern "C" fn watch_and_weigh(
+    data: *mut c_void,
+    old: *mut c_void,
+    old_size: usize,
+    size: usize,
+) -> *mut c_void {
+    let growth = if old.is_null() { size } else { size.saturating_sub(old_size) };
+    ALLOCATED.set(ALLOCATED.get() + growth as u64);
+    // SAFETY: these are the arguments that it expects.
+    unsafe { watch(data, old, old_size, size) }
 }
 
 impl Drop for Midwife {

@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use crossfeed_config::{Diagnostic, Source};
 
+pub use births::allocated;
 pub use pulse::Pulse;
 pub use test::{Bench, TestCase, TestScript};
 pub use vm::Vm;

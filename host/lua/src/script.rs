@@ -6,6 +6,7 @@ use crossfeed_config::Source;
 use crossfeed_sim::{Outcome, Pause, Script};
 use mlua::{Function, Value as LuaValue};
 
+use crate::errors::PRELUDE;
 use crate::{Code, Vm};
 
 pub(crate) struct LuaScript {
@@ -24,8 +25,18 @@ impl Vm {
 
     /// Compiles what was typed at a prompt: an expression, or else statements.
     pub fn load_line(self: &Rc<Vm>, code: &Code) -> Outcome<Box<dyn Script>> {
-        let source = Source::new(code.source.name(), format!("return {}", code.source.text()));
-        let expression = self.compile(&Code { owner: code.owner.clone(), source });
+        let compile_as = |text: String| {
+            self.compile(&Code {
+                owner: code.owner.clone(),
+                source: Source::new(code.source.name(), text),
+            })
+        };
+        let text = code.source.text();
+        // A `local` at its start would not outlast the line, so it makes a global.
+        let expression = match text.trim_start_matches([' ', '\t']).strip_prefix("local ") {
+            Some(assignment) => compile_as(assignment.into()).or_else(|_| self.compile(code)),
+            None => compile_as(format!("return {text}")),
+        };
         let (chunk, _) = expression.or_else(|as_expression| {
             // `1 +` is no statement, but it is the start of an expression.
             let is_unfinished = as_expression.message.ends_with("<eof>");
@@ -40,6 +51,15 @@ impl Vm {
     pub fn line_results(&self) -> String {
         let text = self.prelude.get::<mlua::LuaString>("line_results");
         text.map(|text| text.to_string_lossy()).unwrap_or_default()
+    }
+
+    /// Where the word at the end of a line starts, and its completions.
+    pub fn complete(&self, text: &str) -> Outcome<(usize, Vec<String>)> {
+        let chunk =
+            self.lua.load(include_str!("prelude/complete.lua")).set_name(format!("={PRELUDE}"));
+        let chunk = self.outcome(chunk.into_function())?;
+        let (length, names): (usize, _) = self.call(&chunk, (&self.prelude, &*self.owner, text))?;
+        Ok((text.len() - length, names))
     }
 
     fn script(

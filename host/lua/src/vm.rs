@@ -73,6 +73,17 @@ impl Vm {
         vm
     }
 
+    /// Has what it allocates from now on counted by [`allocated`](crate::allocated).
+    pub fn weigh_allocations(&self) {
+        self.midwife.weigh();
+    }
+
+    /// The bytes that it holds, once its garbage is collected.
+    pub fn memory(&self) -> usize {
+        _ = self.lua.gc_collect();
+        self.lua.used_memory()
+    }
+
     fn bare(
         vm: &Weak<Vm>,
         host: &Rc<Host>,

@@ -8,4 +8,3 @@ mod table;
 
 pub use inspect::Refusal;
 pub use plugin::{Plugin, Sources, plugins_loaded};
-pub use table::lookup_name;

@@ -7,7 +7,7 @@ use crossfeed_config::Diagnostic;
 use crossfeed_sdk::abi::{CF_KIND_NIL, cf_class, cf_host, cf_value};
 use crossfeed_sdk::marshal::Store;
 use crossfeed_sdk::{Handle, HandleKind, Value};
-use crossfeed_sim::ops::{self, Form, Handled, Operation};
+use crossfeed_sim::ops::{self, Handled};
 use crossfeed_sim::{Host, Outcome, PartId, find_flow_mode};
 
 use crate::call::Call;
@@ -29,11 +29,6 @@ pub(crate) static TABLE: cf_host = cf_host {
 
 const MALFORMED: &str =
     "it passed a malformed value: an unknown kind, a null pointer, half an entry or a cycle";
-
-/// The name by which a plugin looks an operation up.
-pub fn lookup_name(op: &Operation) -> String {
-    op.title() + if op.form == Form::Set { "=" } else { "" }
-}
 
 /// Does what a plugin asks, unless an error stands. If that fails, its error stands from now on.
 #[inline]
@@ -84,7 +79,7 @@ unsafe extern "C" fn lookup(name: cf_value) -> u32 {
 }
 
 fn number_of(name: &str) -> Outcome<u32> {
-    let place = ops::all().iter().position(|op| lookup_name(op) == name).ok_or_else(|| {
+    let place = ops::all().iter().position(|op| op.full_name() == name).ok_or_else(|| {
         let hint = "the plugin may need a newer version of Crossfeed".to_owned();
         refuse(Diagnostic::error(format!("this host has no operation `{name}`")).hint(hint))
     })?;

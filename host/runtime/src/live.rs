@@ -54,9 +54,14 @@ impl Live {
         self.watcher.poll(session, wait)
     }
 
+    /// Takes one now, however recent the last. False if it could not be kept.
+    pub fn take_snapshot(&self, host: &Host) -> bool {
+        self.snapshots.take(host, &self.flight, self.paused)
+    }
+
     /// Whether a fresh process should take over after a reload. If so, its snapshot has been taken.
     pub fn wants_successor(&self, host: &Host) -> bool {
-        plugins_loaded() >= MAX_PLUGINS && self.snapshots.take(host, &self.flight, self.paused)
+        plugins_loaded() >= MAX_PLUGINS && self.take_snapshot(host)
     }
 }
 

@@ -14,6 +14,7 @@ const KEYS: [&str; 8] =
 pub(crate) struct Manifest {
     pub name: Option<String>,
     pub version: Option<Version>,
+    pub description: Option<String>,
     pub dependencies: Vec<Dependency>,
     pub inert: InertModules,
 }
@@ -113,6 +114,7 @@ impl Manifest {
         Ok(Manifest {
             name: file.name,
             version: version.transpose()?,
+            description: tree.value("description").map(String::from),
             dependencies: file
                 .dependencies
                 .into_iter()

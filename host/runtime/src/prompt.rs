@@ -64,6 +64,11 @@ impl Prompt {
         }
     }
 
+    /// Where the word at the end of the text starts, and the names that could stand there.
+    pub fn complete(&self, text: &str) -> (usize, Vec<String>) {
+        self.host.as_script(|| self.vm.complete(text)).unwrap_or((text.len(), vec![]))
+    }
+
     /// What came of the last line, once it has ended.
     pub fn take_answer(&self) -> Option<Answer> {
         self.answer.take()

@@ -40,13 +40,26 @@ pub fn check_save_path(path: &Path) -> Result<(), Diagnostic> {
 
 /// Writes `vessel` to a `.craft` or `.toml` file, or the whole world to any other.
 pub fn save(host: &Host, path: &Path, vessel: Option<VesselId>) -> Result<(), Diagnostic> {
-    check_save_path(path)?;
-    let text = match vessel_format(path) {
+    write_save(path, &text_to_save(host, path, vessel)?)
+}
+
+/// The first half of [`save`], which calls the modules.
+pub fn text_to_save(
+    host: &Host,
+    path: &Path,
+    vessel: Option<VesselId>,
+) -> Result<String, Diagnostic> {
+    match vessel_format(path) {
         Some(format) => {
-            host.vessel_text(vessel.ok_or("there is no active vessel to save")?, format)?
+            host.vessel_text(vessel.ok_or("there is no active vessel to save")?, format)
         }
-        None => host.game_text(),
-    };
+        None => Ok(host.game_text()),
+    }
+}
+
+/// The second half.
+pub fn write_save(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    check_save_path(path)?;
     if text.len() as u64 > MAX_FILE_BYTES {
         let (path, megabytes) = (path.display(), MAX_FILE_BYTES >> 20);
         return Err(format!(

@@ -190,6 +190,10 @@ impl Catalog {
         self.resources.keys()[id.index()].clone()
     }
 
+    pub(crate) fn resource_defs(&self) -> impl Iterator<Item = (&Rc<str>, &ResourceDef)> {
+        self.resources.iter()
+    }
+
     pub(crate) fn resources(&self) -> impl Iterator<Item = Resource> {
         self.resources.values().map(|def| def.flow)
     }

@@ -6,6 +6,7 @@
 pub mod analysis;
 mod backend;
 mod blueprint;
+pub mod cards;
 mod catalog;
 mod host;
 mod inspection;

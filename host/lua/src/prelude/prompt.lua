@@ -50,12 +50,22 @@ local function show(value, indent, seen)
   return enclose(items, indent)
 end
 
--- What a person wants to know of a handle: a module's fields, or another's plain properties.
+-- What a person wants to know of a handle: a module's fields, a node's contents, or another's plain properties.
 local function details(handle)
   local kind, found = host.kinds[(rawget(handle, HANDLE_KEY) & 15) + 1], {}
   if kind == "module" then
     for name, member in pairs(handle:get_ui()) do
-      if member.kind == "field" and member.visible and member.type ~= "nodes" then found[name] = handle[name] end
+      if member.kind == "field" and member.type ~= "nodes" then found[name] = handle[name] end
+    end
+    return found
+  elseif kind == "node" then
+    local values = handle:values()
+    for place, key in ipairs(handle.keys) do
+      found[key] = found[key] and handle:values(key) or values[place]
+    end
+    for _, child in ipairs(handle:nodes()) do
+      if type(found[child.kind]) ~= "table" then found[child.kind] = {} end
+      table.insert(found[child.kind], details(child))
     end
     return found
   end

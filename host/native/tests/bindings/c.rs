@@ -1,4 +1,3 @@
-use crossfeed_native::lookup_name;
 use crossfeed_sdk::HandleKind;
 use crossfeed_sim::ops::{Operation, Type};
 
@@ -60,11 +59,7 @@ fn function(op: &Operation) -> String {
         true => ("", "cf_request(part, resource, amount, mode)".into()),
         false => (
             "static uint32_t known; ",
-            format!(
-                "cf_perform(&known, {:?}, CF_ITEMS({}))",
-                lookup_name(op),
-                arguments.join(", ")
-            ),
+            format!("cf_perform(&known, {:?}, CF_ITEMS({}))", op.full_name(), arguments.join(", ")),
         ),
     };
     let (returns, body) = match in_c(op.returns) {

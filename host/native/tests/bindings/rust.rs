@@ -1,4 +1,3 @@
-use crossfeed_native::lookup_name;
 use crossfeed_sdk::HandleKind;
 use crossfeed_sim::ops::{Form, Operation, Type};
 
@@ -60,7 +59,7 @@ fn function(op: &Operation, name: &str, params: &[(&str, Type)]) -> String {
     let body = match (is_request(op), params.len()) {
         (true, 2) => "request(self, resource, amount, None)".into(),
         (true, _) => "request(self, resource, amount, Some(mode))".into(),
-        _ => format!("perform!({:?}, Value::from(self){arguments})", lookup_name(op)),
+        _ => format!("perform!({:?}, Value::from(self){arguments})", op.full_name()),
     };
     let (name, returns) = (identifier(name), type_name(op.returns, "String"));
     format!(

@@ -4,6 +4,7 @@ mod board;
 mod build;
 mod inputs;
 mod plugins;
+mod profiled;
 mod supervision;
 mod watched;
 
@@ -19,6 +20,7 @@ pub use build::{Built, NativeCrate};
 pub use crossfeed_lua::Pulse;
 pub use crossfeed_native::plugins_loaded;
 pub use inputs::Inputs;
+pub use profiled::{HookProfile, ModuleProfile, Profile, Profiler, Spent};
 pub use supervision::{Crash, History, Supervision};
 
 use crate::discover::Mod;
@@ -32,6 +34,7 @@ pub struct CodeOptions {
     pub no_native: bool,
     /// Without it, errors, panics and Lua's endless loops are contained, but crashes are not.
     pub supervision: Option<&'static Supervision>,
+    pub profiler: Option<Rc<Profiler>>,
 }
 
 pub(crate) struct Loader {
@@ -121,6 +124,7 @@ impl Loader {
         }
         let library = Rc::new(Recording::new(installed.clone(), loaded.inputs.clone()));
         let vm = Vm::new(host, owner.name.clone(), library.clone());
+        self.options.profiler.iter().for_each(|profiler| profiler.weigh(&owner.name, &vm));
         let stamp = Stamp::of(owner.files.iter().filter(|file| file.lua_name().is_some()));
         for name in names {
             let class = library.module(name).map_err(Box::new).and_then(|code| {
@@ -135,6 +139,8 @@ impl Loader {
     }
 
     fn watch(&self, host: &Rc<Host>, class: Rc<dyn Class>, stamp: Stamp) -> Rc<dyn Class> {
+        let class =
+            self.options.profiler.iter().fold(class, |class, profiler| profiler.wrap(class));
         match self.options.subject(&class.schema().name, stamp) {
             Some(subject) => watched::class(subject, host, class),
             None => class,

@@ -32,7 +32,7 @@ pub struct Database {
     pub(crate) load_order: Vec<Rc<Mod>>,
     pub(crate) dictionary: Arc<Dictionary>,
     /// The name and the folders of every mod found, whether it loads or not.
-    homes: Vec<(Rc<str>, Vec<PathBuf>)>,
+    pub(crate) homes: Vec<(Rc<str>, Vec<PathBuf>)>,
     assumed: Vec<String>,
     readings: Readings,
     install: Install,

@@ -7,6 +7,7 @@ use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::{Hook, Value};
 
 use super::Host;
+use super::members::size;
 use crate::ops::Handled;
 use crate::world::Cut;
 use crate::{Groups, Happening, ModuleId};
@@ -41,7 +42,8 @@ impl Host {
     /// Sends a module's or a script's own message.
     pub(crate) fn post(&self, name: &str, data: Value) -> Result<(), Diagnostic> {
         let copies = self.world().callbacks.subscriber_count(name).max(1);
-        let postage = self.postage.get() + copies * weight(&data);
+        let (values, text) = size(&data);
+        let postage = self.postage.get() + copies * (values + text / 128);
         if postage > MAX_POSTAGE {
             return Err(format!(
                 "the messages of one instant may hold {MAX_POSTAGE} values, counted once for each subscriber"
@@ -258,16 +260,5 @@ impl Host {
                 instance.set_vessel(vessel.handle())
             });
         }
-    }
-}
-
-/// How many values it is made of. Each 128 bytes of a string count as one.
-fn weight(data: &Value) -> usize {
-    1 + match data {
-        Value::Text(text) => text.len() / 128,
-        Value::Bytes(bytes) => bytes.len() / 128,
-        Value::List(items) => items.iter().map(weight).sum(),
-        Value::Map(entries) => entries.iter().map(|(_, value)| weight(value)).sum(),
-        _ => 0,
     }
 }

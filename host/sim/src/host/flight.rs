@@ -76,7 +76,7 @@ impl Flight {
         if self.began.is_none() {
             self.start(host);
         }
-        if host.halted.get() {
+        if host.halted.take() {
             return false;
         }
         if !std::mem::take(&mut self.script_has_run) && self.has_script() {

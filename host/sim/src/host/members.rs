@@ -1,10 +1,16 @@
 //! Reads, writes and calls a module from outside: for a sibling, a script, a report or a copy.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use crossfeed_config::{Diagnostic, near_miss, unknown};
 use crossfeed_sdk::Value;
 
 use super::{Host, MAX_CALL_DEPTH};
 use crate::{Field, Member, ModuleId, Schema, Snapshot};
+
+/// As in a Lua table.
+const BYTES_FOR_A_VALUE: usize = 16;
 
 impl Host {
     /// A field's value, checked against its type. `None` if it cannot be had.
@@ -100,6 +106,30 @@ impl Host {
         Some(Snapshot { fields, custom })
     }
 
+    /// By module: how many instances there are on vessels, and about how many bytes of state they hold.
+    pub fn holdings(&self) -> BTreeMap<Rc<str>, (usize, usize)> {
+        let (mut holdings, vessels) = (BTreeMap::new(), Vec::from_iter(self.world().present()));
+        for id in vessels.into_iter().flat_map(|vessel| self.modules_on(vessel)) {
+            let Some((live, schema)) = self.live(id).zip(self.world().module(id).schema.clone())
+            else {
+                continue;
+            };
+            // What cannot be read is passed over, so that measuring stops no module.
+            let stored = schema.fields.iter().filter(|field| !field.computed);
+            let fields = stored.filter_map(|field| match live.instance.get(&field.name) {
+                Ok(Member::Data(value)) => Some((field.name.clone().into(), value)),
+                _ => None,
+            });
+            let state = Value::Map(
+                fields.chain(live.instance.custom_data().unwrap_or_default().0).collect(),
+            );
+            let (count, bytes) = holdings.entry(schema.name.clone()).or_insert((0, 0));
+            let (values, text) = size(&state);
+            (*count, *bytes) = (*count + 1, *bytes + values * BYTES_FOR_A_VALUE + text);
+        }
+        holdings
+    }
+
     pub(super) fn warn_of_losses(&self, schema: &Schema, reasons: Vec<String>) {
         self.diagnose(reasons.into_iter().map(|reason| {
             let message =
@@ -125,5 +155,20 @@ impl Host {
             return Ok(());
         }
         Err(format!("calls between modules nest more than {MAX_CALL_DEPTH} deep").into())
+    }
+}
+
+/// How many values it is made of, and the bytes of its strings. Keys are left out, since most are shared.
+pub(super) fn size(data: &Value) -> (usize, usize) {
+    let add = |sum: (usize, usize), item| {
+        let (values, text) = size(item);
+        (sum.0 + values, sum.1 + text)
+    };
+    match data {
+        Value::Text(text) => (1, text.len()),
+        Value::Bytes(bytes) => (1, bytes.len()),
+        Value::List(items) => items.iter().fold((1, 0), add),
+        Value::Map(entries) => entries.iter().map(|(_, value)| value).fold((1, 0), add),
+        _ => (1, 0),
     }
 }

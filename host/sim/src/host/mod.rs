@@ -36,7 +36,7 @@ pub use flight::{Flight, TICK};
 pub use matching::Classes;
 pub use saving::VesselFormat;
 
-use crate::{Catalog, Instance, ModuleId, Outcome, World};
+use crate::{Catalog, Instance, ModuleId, Outcome, Schema, World};
 
 /// How deep calls between modules may nest.
 const MAX_CALL_DEPTH: usize = 32;
@@ -130,16 +130,25 @@ impl Host {
         self.world.borrow_mut()
     }
 
+    /// The world's time, without holding the world.
+    pub fn time(&self) -> f64 {
+        self.world().time
+    }
+
     /// Gives the host its classes, before any prefab is built.
     pub fn set_classes(&self, classes: Classes) {
         self.classes.replace(classes);
+    }
+
+    pub(crate) fn schemas(&self) -> Vec<Rc<Schema>> {
+        self.classes.borrow().values().map(|class| class.schema().clone()).collect()
     }
 
     pub fn observe(&self, observer: Observer) {
         self.observers.borrow_mut().push(observer);
     }
 
-    /// Ends the flight at the next tick or event.
+    /// Ends the flight that is under way at the next tick or event.
     pub fn halt(&self) {
         self.halted.set(true);
     }

@@ -17,7 +17,7 @@ use crate::{Catalog, ModuleId, Snapshot};
 /// May have a hint for the name of a module that no mod defines.
 pub type Explainer<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-pub(super) struct Prefab {
+pub(crate) struct Prefab {
     pub part: PartId,
     pub broken: bool,
     /// By module, taken when the first copy is made.
@@ -79,7 +79,7 @@ impl Host {
         self.prefabs.borrow_mut().insert(Catalog::part_key(&def.name), Rc::new(prefab));
     }
 
-    pub(super) fn prefab(&self, def: &PartDef) -> Rc<Prefab> {
+    pub(crate) fn prefab(&self, def: &PartDef) -> Rc<Prefab> {
         self.prefabs.borrow()[&Catalog::part_key(&def.name)].clone()
     }
 

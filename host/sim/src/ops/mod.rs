@@ -20,8 +20,9 @@ mod world;
 
 use std::sync::LazyLock;
 
-use crossfeed_config::Diagnostic;
+use crossfeed_config::{Diagnostic, unknown};
 use crossfeed_sdk::{HandleKind, Value};
+use rustc_hash::FxHashMap;
 
 pub use recipe::KEYS as RECIPE_KEYS;
 pub use types::{Handled, Type};
@@ -92,6 +93,11 @@ impl Operation {
         matches!(self.run, Run::World(_)) && types.all(|kind| kind.is_single())
     }
 
+    /// Its title, with `=` after that of a setter. No other has the same.
+    pub fn full_name(&self) -> String {
+        self.title() + if self.form == Form::Set { "=" } else { "" }
+    }
+
     /// As a user writes it.
     pub fn title(&self) -> String {
         format!(
@@ -104,6 +110,16 @@ impl Operation {
 }
 
 impl Host {
+    /// Performs an operation with a script's rights, between ticks. `args[0]` is its subject, and
+    /// `name` is like `part:tank`, `tank.amount` or, to set that, `tank.amount=`.
+    pub fn operate(&self, name: &str, args: &[Value]) -> Result<Value, Diagnostic> {
+        static BY_NAME: LazyLock<FxHashMap<String, &Operation>> =
+            LazyLock::new(|| all().iter().map(|op| (op.full_name(), op)).collect());
+        let missing = || unknown("operation", name, BY_NAME.keys().map(String::as_str));
+        let op = BY_NAME.get(name).ok_or_else(missing)?;
+        self.as_script(|| self.perform(op, args)).map_err(|error| *error)
+    }
+
     /// Performs an operation for the module or script that is running. `args[0]` is its subject.
     #[inline]
     pub fn perform(&self, op: &Operation, args: &[Value]) -> Returned {
