@@ -51,8 +51,10 @@ pub fn rigged(rows: &str, fields: &str, body: &str) -> Folder {
 
 /// Adds the showcase mods that need no compiler.
 pub fn with_showcase(folder: Folder) -> Folder {
-    for name in ["capacitor", "cryo", "fuelswitch", "lifesupport"] {
-        copy(&folder, &format!("mods/{name}"));
+    for entry in std::fs::read_dir(repository("mods")).unwrap().map(Result::unwrap) {
+        if entry.path().join("modules").exists() && entry.file_name() != "stock" {
+            copy(&folder, &format!("mods/{}", entry.file_name().display()));
+        }
     }
     folder
 }
