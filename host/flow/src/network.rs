@@ -75,7 +75,7 @@ impl Part {
 impl Vessel {
     /// Has the rates worked out anew, for the same processes and zones.
     pub(crate) fn replan(&mut self) {
-        self.plan.iter_mut().for_each(|plan| plan.holds = false);
+        self.plan.iter_mut().for_each(|plan| (plan.holds, plan.steady) = (false, false));
     }
 
     #[inline]

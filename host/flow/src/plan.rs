@@ -45,6 +45,8 @@ pub(crate) struct Plan {
     pub roster: Roster,
     /// False once all but the roster is out of date.
     pub holds: bool,
+    /// Whether what the jobs ask outlasts an event: no level has changed, or depends on a tank.
+    pub steady: bool,
     pub watched: Vec<Watched>,
     pub gauges: Vec<Gauge>,
     pub thrust: f64,
@@ -57,17 +59,31 @@ impl Network {
         let mut plan = self.vessels[vessel].plan.take().unwrap_or_else(|| {
             let roster = self.make_roster(vessel);
             let watched = Vec::with_capacity(roster.outlets.len());
-            Box::new(Plan { roster, holds: true, watched, gauges: vec![], thrust: 0.0, age: 0.0 })
+            Box::new(Plan {
+                roster,
+                holds: true,
+                steady: false,
+                watched,
+                gauges: vec![],
+                thrust: 0.0,
+                age: 0.0,
+            })
         });
         (plan.holds, plan.age) = (true, 0.0);
         plan.gauges.clear();
-        self.set_levels(&mut plan);
-        self.load_taps(&mut plan.roster);
+        if !plan.steady {
+            self.set_levels(&mut plan);
+            self.load_taps(&mut plan.roster);
+        }
+        plan.roster.sharing.start_jobs();
         self.watch_pools(vessel, &mut plan);
         let at_marks = self.state_cells(vessel, &mut plan);
         plan.roster.sharing.solve();
-        while self.hand_out(&mut plan) {
+        // Most events only move a flow on to other tanks, and then cost nothing for each process.
+        let is_as_before = plan.steady && plan.roster.sharing.is_handed_out();
+        while !is_as_before && self.hand_out(&mut plan) {
             self.load_taps(&mut plan.roster);
+            plan.roster.sharing.start_jobs();
             plan.roster.sharing.solve();
         }
         self.find_rates(&mut plan, &at_marks);
@@ -110,7 +126,7 @@ impl Network {
             member.asks = led && member.level > 0.0 && !self.processes[member.id].stalled;
             if member.asks {
                 let job = &mut sharing.jobs[member.job];
-                job.runs = true;
+                job.asks = true;
                 let taps = sharing.taps[job.taps.clone()].iter_mut();
                 taps.zip(&rates[member.rates.clone()])
                     .for_each(|(tap, rate)| tap.rate += rate * member.level);
@@ -193,10 +209,10 @@ impl Network {
     /// Gives each process its job's fraction. True if one stalled that had taken a share.
     fn hand_out(&mut self, plan: &mut Plan) -> bool {
         let (mut freed, mut last) = (false, (usize::MAX, 0.0));
-        plan.thrust = 0.0;
+        (plan.thrust, plan.steady) = (0.0, true);
         for member in &plan.roster.members {
             if member.asks && member.job != last.0 {
-                last = (member.job, plan.roster.sharing.fraction(member.job));
+                last = (member.job, plan.roster.sharing.hand_out(member.job));
             }
             let process = &mut self.processes[member.id];
             process.achieved = if member.asks { last.1 } else { 0.0 };
@@ -207,6 +223,9 @@ impl Network {
                 freed |= process.achieved > 0.0;
                 plan.gauges.extend(self.first_shortage(member.id, member.level));
             }
+            let process = &self.processes[member.id];
+            plan.steady &=
+                !process.stalled && (process.recipe.taper.is_none() || process.level == 0.0);
         }
         freed
     }

@@ -100,7 +100,7 @@ impl Network {
             let leading_job = leader.map(|leader| members[leader].job);
             let job = *known.entry(Key::Job(run, leading_job)).or_insert(jobs.len());
             if job == jobs.len() {
-                jobs.push(Job { leader: leading_job, taps: first_tap..taps.len(), runs: false });
+                jobs.push(Job::new(leading_job, first_tap..taps.len()));
             } else {
                 taps.truncate(first_tap);
             }

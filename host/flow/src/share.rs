@@ -55,7 +55,18 @@ pub(crate) struct Job {
     /// An earlier job.
     pub leader: Option<usize>,
     pub taps: Range<usize>,
+    /// Whether any of its processes asks for something.
+    pub asks: bool,
+    /// Whether it asks, and has not been found unable to start.
     pub runs: bool,
+    /// The fraction that its processes were last given.
+    handed_out: f64,
+}
+
+impl Job {
+    pub fn new(leader: Option<usize>, taps: Range<usize>) -> Job {
+        Job { leader, taps, asks: false, runs: false, handed_out: 0.0 }
+    }
 }
 
 /// How far a sweep moves each limit.
@@ -109,8 +120,12 @@ impl Sharing {
 
     /// Sets every job to rest, and every tap's rate to 0.
     pub fn clear_jobs(&mut self) {
-        self.jobs.iter_mut().for_each(|job| job.runs = false);
+        self.jobs.iter_mut().for_each(|job| job.asks = false);
         self.taps.iter_mut().for_each(|tap| tap.rate = 0.0);
+    }
+
+    pub fn start_jobs(&mut self) {
+        self.jobs.iter_mut().for_each(|job| job.runs = job.asks);
     }
 
     pub fn clear_cells(&mut self) {
@@ -185,8 +200,21 @@ impl Sharing {
         }
     }
 
+    /// A job's fraction, noted as given to its processes.
     #[inline]
-    pub fn fraction(&self, job: usize) -> f64 {
+    pub fn hand_out(&mut self, job: usize) -> f64 {
+        self.jobs[job].handed_out = self.fraction(job);
+        self.jobs[job].handed_out
+    }
+
+    /// Whether every process has its job's fraction already.
+    pub fn is_handed_out(&self) -> bool {
+        let mut jobs = self.jobs.iter().enumerate();
+        jobs.all(|(index, job)| !job.asks || job.handed_out == self.fraction(index))
+    }
+
+    #[inline]
+    fn fraction(&self, job: usize) -> f64 {
         let chain = std::iter::successors(Some(job), |&job| self.jobs[job].leader);
         chain.map(|job| &self.jobs[job]).fold(1.0, |fraction, job| {
             let essential = self.taps[job.taps.clone()].iter().filter(|tap| tap.essential);
