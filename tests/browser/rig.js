@@ -51,12 +51,12 @@ export function shows(locator, pattern) {
 /**
  * Starts `crossfeed serve` among these files, and opens its page. The test fails on any error in a page.
  * @param {import("node:test").TestContext} test
- * @param {Record<string, string>} [files]
+ * @param {Record<string, string | Uint8Array>} [files]
  * @param {string[]} words
  */
 export async function serve(test, files = {}, ...words) {
   const folder = mkdtempSync(join(tmpdir(), "crossfeed-browser-"));
-  /** @type {(path: string, text: string) => void} */
+  /** @type {(path: string, text: string | Uint8Array) => void} */
   const write = (path, text) => {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
@@ -146,7 +146,7 @@ let questions = 0;
  * @param {string} expression
  */
 export async function lua(page, expression) {
-  const mark = `${++questions}e99`;
+  const mark = `#${++questions}`;
   await enter(page, "Lua prompt", `"${mark}", ${expression}`);
   const answer = await page.locator("#log .answer", { hasText: `"${mark}"` }).textContent();
   return String(answer).slice(mark.length + 4);

@@ -1,7 +1,7 @@
 // What buttons and keys do in the editor: operations, and the choices that a user would expect to have made for them.
 
 import { figureOf } from "./diagram/figures.js";
-import { ask, perform, send, vessel } from "./link.js";
+import { ask, perform, Refusal, send, vessel } from "./link.js";
 import { choices, choose, chosenBox, raise, state } from "./state.js";
 
 /** Where the next part goes, which is a node, `surface` or nothing for the likeliest; and how many of it. */
@@ -54,7 +54,7 @@ export function add(kind) {
 /** @param {Figure} figure */
 async function addNow(figure) {
   const { parts, panel } = await lookAfresh();
-  if (parts.length > 0 && !panel) throw new Error("Choose the part that it is to hang on first.");
+  if (parts.length > 0 && !panel) throw new Refusal("Choose the part that it is to hang on first.");
   const attach = panel && attachment(figure, panel.free_nodes);
   const parent = panel && { $part: panel.handle };
   const handle = /** @type {{$part: number}} */ (await edit(["vessel:add", vessel(), figure.kind.name, parent, attach]));

@@ -39,16 +39,22 @@ const IN_FLIGHT = {
 /** @type {Record<string, () => void>} */
 const IN_EDITOR = { delete: remove, backspace: remove, "ctrl z": undo, a: () => element("search").focus() };
 
+// A button that has been clicked would keep the focus, and take the next Space for itself.
+addEventListener("click", ({ detail }) => {
+  if (detail > 0 && document.activeElement?.matches(":is(button, summary, [type=checkbox]):not(dialog *)")) element("diagram").focus();
+});
+
+addEventListener("keydown", press);
+
 /** @param {KeyboardEvent} event */
-export function press(event) {
+function press(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.altKey || !state.frame || target.closest("dialog")) return;
   if (target.matches("textarea, select, input:not([type=range], [type=checkbox])")) {
     if (event.key === "Escape") element("diagram").focus();
     return;
   }
-  // Space belongs to a control that the keyboard has brought the focus to.
-  if (event.key === " " && target.matches(":is(button, input, summary):focus-visible")) return;
+  if (event.key === " " && target.matches("button, summary, [type=checkbox]")) return;
   const key = `${event.ctrlKey || event.metaKey ? "ctrl " : ""}${event.key.toLowerCase()}`;
   const act = ALWAYS[key] ?? (state.frame.editing ? IN_EDITOR : IN_FLIGHT)[key];
   if (!act) return;

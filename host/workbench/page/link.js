@@ -54,11 +54,11 @@ export function send(message, slider) {
   commands.given += 1;
   if (slider) latest.set(slider, message);
   const answer = queue.then(() => (slider && latest.get(slider) !== message ? undefined : ask(message)));
-  queue = answer.catch(() => {}).then(() => {
+  queue = answer.catch(() => {});
+  return /** @type {Promise<T | undefined>} */ (answer).finally(() => {
     commands.answered += 1;
     raise("ask");
   });
-  return /** @type {Promise<T | undefined>} */ (answer);
 }
 
 /**

@@ -4,7 +4,7 @@ import { LAMP_FIELDS } from "./diagram/motion.js";
 import { refresh } from "./diagram/diagram.js";
 import { layOut } from "./diagram/layout.js";
 import { element, patch, setStale } from "./dom.js";
-import { press } from "./keys.js";
+import "./keys.js";
 import { ask, commands, Refusal } from "./link.js";
 import { choices, notify, on, state } from "./state.js";
 import { catalog } from "./views/catalog.js";
@@ -95,6 +95,5 @@ on("ask", () => {
   setStale(true);
   wake();
 });
-addEventListener("keydown", press);
 addEventListener("visibilitychange", () => wake());
 follow();

@@ -80,7 +80,7 @@ interface FieldPanel {
   name: string;
   value: unknown;
   doc: string | null;
-  is_state: boolean;
+  is_default: boolean;
   source: string | null;
 }
 

@@ -213,9 +213,7 @@ impl Workbench {
             }
             Message::Warp { warp } if WARPS.contains(&warp) => flight.set_warp(warp),
             Message::Warp { .. } => return Err("the warp runs from 0.001 to 1,000,000".into()),
-            Message::Pilot { on } => {
-                *flight = Flight::new(Some(f64::INFINITY), flight.warp(), on, None)
-            }
+            Message::Pilot { on } => flight.set_auto_pilot(on),
             Message::Undo => self.scenes.undo(session)?,
             Message::Revert => self.change_scene(Scenes::revert)?,
             Message::Open { path } => {

@@ -42,7 +42,9 @@ fn holds_vessels(path: &Path) -> bool {
             let mut start = Vec::new();
             _ = std::fs::File::open(path)
                 .and_then(|file| file.take(GLANCE).read_to_end(&mut start));
-            String::from_utf8_lossy(&start).contains("[[part]]")
+            ["[[part]]", "part = ["]
+                .iter()
+                .any(|sign| String::from_utf8_lossy(&start).contains(sign))
         }
         None => path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sfs")),
     }

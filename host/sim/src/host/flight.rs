@@ -58,6 +58,11 @@ impl Flight {
         self.auto_pilot
     }
 
+    /// The pilot takes over, or leaves, at the next step. A set duration starts again.
+    pub fn set_auto_pilot(&mut self, on: bool) {
+        (self.auto_pilot, self.began) = (on, None);
+    }
+
     pub fn has_script(&self) -> bool {
         self.script.is_some()
     }

@@ -55,8 +55,7 @@ struct FieldPanel {
     name: Rc<str>,
     value: Plain,
     doc: Option<Rc<str>>,
-    /// Whether it is worked out, saved or set by code, and so tells of more than the config.
-    is_state: bool,
+    is_default: bool,
     /// The file and line of the config that set it.
     source: Option<String>,
 }
@@ -126,12 +125,11 @@ impl Host {
         let module = self.world().module(id).clone();
         let field = |field: &Field| {
             let (value, set) = (self.read_field(id, field), module.config.entry(&field.name));
-            let has_moved = set.is_none() && value.as_ref().is_some_and(|it| *it != field.default);
             FieldPanel {
                 name: field.name.clone(),
+                is_default: value.as_ref() == Some(&field.default),
                 value: Plain(value.unwrap_or_default()),
                 doc: field.doc.clone(),
-                is_state: field.computed || field.persistent || has_moved,
                 source: set.and_then(|entry| entry.span()).map(|span| span.to_string()),
             }
         };

@@ -17,7 +17,9 @@ export const camera = {
 
   /** @param {Point} point */
   toScreen({ x, y }) {
-    return { x: this.width / 2 + (x - this.x) * this.scale, y: this.height / 2 - (y - this.y) * this.scale };
+    // On whole pixels across, parts that are alike look alike however small they are.
+    const across = Math.round((this.width / 2 + (x - this.x) * this.scale) * devicePixelRatio) / devicePixelRatio;
+    return { x: across, y: this.height / 2 - (y - this.y) * this.scale };
   },
 
   /** @param {Point} point */
@@ -49,8 +51,8 @@ export const camera = {
     about ??= { x: this.width / 2, y: this.height / 2 };
     const held = this.toWorld(about);
     this.scale = clamp(this.scale * factor, LEAST, MOST);
-    const moved = this.toScreen(held);
-    this.pan(about.x - moved.x, about.y - moved.y);
+    const moved = this.toWorld(about);
+    Object.assign(this, { x: this.x + held.x - moved.x, y: this.y + held.y - moved.y, fits: false });
   },
 
   /**
@@ -59,7 +61,7 @@ export const camera = {
    * @param {number} share
    */
   approach({ left, right, bottom, top }, share) {
-    const floor = bottom - Math.min(2.6, (top - bottom) * 0.2);
+    const floor = bottom - Math.min(4, Math.max(1.5, (top - bottom) * 0.24));
     const fitted = Math.min((this.width - 2 * MARGIN) / (right - left), (this.height - 2 * MARGIN) / (top - floor));
     const goal = { x: (left + right) / 2, y: (top + floor) / 2, scale: clamp(fitted, LEAST, MOST_FITTED) };
     const gap = Math.hypot(goal.x - this.x, goal.y - this.y) * goal.scale + Math.abs(Math.log(goal.scale / this.scale)) * this.height;

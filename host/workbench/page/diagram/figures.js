@@ -43,7 +43,7 @@ export function numbers(text) {
 function roleOf(kind, stacks) {
   const names = `${kind.name} ${kind.title}`;
   const byModule = BY_MODULE.find(([pattern]) => kind.modules.some((name) => pattern.test(name)))?.[1];
-  if (kind.seats > 0) return "pod";
+  if (kind.seats > 0 || /capsule/i.test(names)) return "pod";
   if (stacks && (kind.category === "Pods" || kind.modules.includes("ModuleCommand"))) return "probe";
   if (/escape/i.test(names)) return "nose";
   if (byModule === "engine" && kind.tanks.some(([, , tonnes]) => tonnes > 0)) return "booster";
@@ -106,7 +106,7 @@ function measure(kind) {
   const end = (name) => nodes.get(name) ?? listed.find((node) => node.id.startsWith(name));
   const [top, bottom] = [end("top"), end("bottom")];
   const bottomWidth = bottom?.width ?? (role === "pod" ? undefined : top?.width) ?? USUAL_WIDTH;
-  const topWidth = top?.width ?? (role === "pod" && bottomWidth <= USUAL_WIDTH ? bottomWidth * 0.48 : bottomWidth);
+  const topWidth = role === "pod" && bottomWidth <= USUAL_WIDTH ? bottomWidth * 0.48 : top?.width ?? bottomWidth;
   const width = Math.max(topWidth, bottomWidth);
   const likely = volume > 0 ? volume / (0.785 * width * width) : width * (role === "ring" ? 0.15 : 0.9);
   const measured = top && bottom ? Math.abs(top.y - bottom.y) : 2 * Math.abs((top ?? bottom)?.y ?? 0);

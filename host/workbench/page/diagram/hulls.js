@@ -75,15 +75,18 @@ function paintPylons(pen, { boxes }, isDark) {
  */
 function paintTanks(pen, box, levels) {
   const { figure, part: { tanks } } = box;
-  const [middle, ...size] = bodyOf(figure, pen).window ?? [0, figure.width * 0.4, figure.height * 0.3];
-  const [width, height] = size.map((length) => length * camera.scale);
-  if (width < 1) return;
+  const [middle, ...size] = bodyOf(figure, pen).window ?? [0, 0, 0];
+  const [room, height] = size.map((length) => length * camera.scale);
+  if (room === 0) return;
   const { x, y } = camera.toScreen({ x: box.x, y: box.y + middle * box.flip });
-  const rim = Math.min(2, width / 14, height / 8);
+  // Far out there is room for the levels alone, each on whole pixels so that their colours do not mix.
+  const isFar = room < 12;
+  const width = isFar ? 2 * Math.max(1, Math.round(room * 0.6)) : room;
+  const rim = isFar ? 0 : Math.min(2, width / 14, height / 8);
   pen.fillStyle = WINDOW;
   pen.fillRect(x - width / 2, y - height / 2, width, height);
   // Two tanks leave a channel between them, which the flow is seen to run in.
-  const gap = tanks.length === 2 ? width * 0.16 : rim;
+  const gap = tanks.length === 2 && !isFar ? width * 0.16 : rim;
   const [each, depth] = [(width - 2 * rim - gap * (tanks.length - 1)) / tanks.length, height - 2 * rim];
   tanks.forEach(([resource, locked], place) => {
     const [left, full] = [x - width / 2 + rim + place * (each + gap), (depth * (levels[box.firstTank + place] ?? 0)) / 1000];
@@ -102,12 +105,12 @@ function paintTanks(pen, box, levels) {
 function paintLines(pen, { boxes, shape }) {
   const ducts = new Set(shape.links.map((link) => boxes[link.duct ?? -1]));
   const struts = boxes.filter((box) => box.span && !ducts.has(box));
-  const thickness = Math.max(1.5, Math.min(9, 0.15 * camera.scale));
+  const thickness = Math.max(1.5, Math.min(12, 0.2 * camera.scale));
   pen.lineCap = pen.lineJoin = "round";
-  for (const { span } of struts) strokeLine(pen, (span ?? []).map((end) => camera.toScreen(end)), "#939fb2", thickness * 0.6);
+  for (const { span } of struts) strokeLine(pen, (span ?? []).map((end) => camera.toScreen(end)), "#939fb2", thickness * 0.4);
   for (const link of shape.links) {
     const [from, to] = spanBetween(boxes[link.from], boxes[link.to]).map((end) => camera.toScreen(end));
-    const [angle, head] = [Math.atan2(to.y - from.y, to.x - from.x), thickness * 2.1 + 1];
+    const [angle, head] = [Math.atan2(to.y - from.y, to.x - from.x), thickness * 1.5 + 1.5];
     /** @type {(back: number, aside: number) => Point} */
     const at = (back, aside) => ({
       x: to.x - head * (back * Math.cos(angle) + aside * Math.sin(angle)),
@@ -120,6 +123,8 @@ function paintLines(pen, { boxes, shape }) {
     Object.assign(pen, { fillStyle: "#ffd23f", strokeStyle: WINDOW, lineWidth: 1.5 });
     pen.stroke();
     pen.fill();
+    // The bore, which the flow is seen to run in.
+    if (thickness > 4) strokeLine(pen, [from, at(1, 0)], WINDOW, thickness * 0.5 - 1.5);
   }
 }
 

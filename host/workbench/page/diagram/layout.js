@@ -156,7 +156,8 @@ function pack(column, up) {
     }
   }
   // What stays longest lies nearest.
-  const rank = (/** @type {Column} */ child) => (isFitting(child) ? -2 : child.head.part.stage ?? -1);
+  const rank = (/** @type {Column} */ child) =>
+    (child.head.figure.role === "wing" ? -3 : isFitting(child) ? -2 : child.head.part.stage ?? -1);
   const loads = new Map([[true, [0, 0]], [false, [0, 0]]]);
   /** By symmetry group: the side that its last member took. @type {Map<unknown, number>} */
   const lastSides = new Map();

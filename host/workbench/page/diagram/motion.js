@@ -34,7 +34,7 @@ export function paintFlames(pen, { boxes }, engines, seconds) {
     const flicker = 1 + 0.06 * Math.sin(seconds * 31 + place * 2.4) + 0.04 * Math.sin(seconds * 53 + place);
     const width = box.figure.width * (box.figure.role === "thruster" ? 0.4 : 0.74);
     camera.aim(pen, { x: box.x, y: box.y - (box.flip * box.figure.height) / 2 }, 1, box.flip);
-    pen.scale(width, width * (0.7 + 2.6 * Math.min(pace, 1)) * flicker);
+    pen.scale(width, width * (0.7 + 2.3 * Math.min(pace, 1)) * flicker);
     Object.assign(pen, { fillStyle: outer }).fill(FLAME);
     pen.scale(0.6, 0.6);
     Object.assign(pen, { fillStyle: inner }).fill(FLAME);
@@ -77,7 +77,7 @@ export function paintBeams(pen, { boxes }, lamps, isDark) {
  * @param {number} seconds
  */
 export function paintCurrents(pen, { boxes, shape }, currents, seconds) {
-  const size = clamp(camera.scale * 0.085, 1.3, 4.5);
+  const size = clamp(camera.scale * 0.075, 1.5, 4.5);
   const spacing = size * 4.2 * Math.max(2, currents.length);
   camera.aim(pen);
   currents.forEach(({ resource, down, up, links }, turn) => {
@@ -90,14 +90,16 @@ export function paintCurrents(pen, { boxes, shape }, currents, seconds) {
     const joint = (place) => {
       const box = boxes[place];
       const parent = boxes[box.part.parent ?? place];
-      return [parent, { x: parent.x, y: box.y }, box];
+      return [box.stacked ? parent : { x: parent.x, y: box.y }, box];
     };
     pen.beginPath();
     for (const place of down) march(...joint(place));
     for (const place of up) march(...joint(place).reverse());
     for (const { from, to } of links.map((place) => shape.links[place])) {
       const [start, end] = spanBetween(boxes[from], boxes[to]);
-      march({ x: boxes[from].x, y: start.y }, start, end, { x: boxes[to].x, y: end.y });
+      // The last of the way is the duct's own arrowhead.
+      const share = 1 - 0.36 / Math.max(0.36, Math.hypot(end.x - start.x, end.y - start.y));
+      march({ x: boxes[from].x, y: start.y }, start, { x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share });
     }
     if (size > 2) Object.assign(pen, { strokeStyle: "#121826", lineWidth: 1.6, lineJoin: "round" }).stroke();
     Object.assign(pen, { fillStyle: `color-mix(in srgb, ${colourOf(resource)} 55%, white)` }).fill();

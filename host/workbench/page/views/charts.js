@@ -38,6 +38,19 @@ export function resourceChart(resource) {
   return { series: { resource }, label: resource, units: "" };
 }
 
+/**
+ * The charts that a module's fields would make, or one of them.
+ * @param {ModulePanel} module
+ * @param {string} part
+ * @param {number} place
+ * @param {string} [only]
+ * @returns {Chart[]}
+ */
+export function fieldCharts({ fields, ui }, part, place, only) {
+  return fields.filter(({ name, value }) => name === (only ?? name) && ["number", "boolean"].includes(typeof value))
+    .map(({ name }) => ({ series: { field: [part, place, name] }, label: ui?.[name].label ?? name, units: ui?.[name].units ?? "" }));
+}
+
 /** @param {Chart} chart */
 export function chartButton(chart) {
   return iconButton("chart", `Chart ${chart.label}`, () => toggleChart(chart), { "aria-pressed": isCharted(chart) });
@@ -47,8 +60,9 @@ export function chartButton(chart) {
  * @param {Frame} frame
  * @returns {Child[]}
  */
-export function charts({ vessel }) {
-  const offered = [...TOTALS, ...Object.keys(vessel?.resources ?? {}).map(resourceChart)].filter((chart) => !isCharted(chart));
+export function charts({ vessel, panel }) {
+  const fields = panel?.modules.flatMap((module, place) => fieldCharts(module, panel.id, place)) ?? [];
+  const offered = [...TOTALS, ...Object.keys(vessel?.resources ?? {}).map(resourceChart), ...fields].filter((chart) => !isCharted(chart));
   /** @type {[string, string][]} */
   const options = offered.map((chart) => [keyOf(chart), chart.label]);
   const addChart = (/** @type {string} */ key) => offered.filter((chart) => keyOf(chart) === key).forEach(toggleChart);
@@ -67,9 +81,10 @@ const plots = memo((/** @type {typeof state.full} */ full, /** @type {number | n
 function plot(chart, times, values, at) {
   const points = values.flatMap((value, place) => (value === null ? [] : [{ time: times[place], value }]));
   const [start, end] = [points[0]?.time ?? 0, points.at(-1)?.time ?? 0];
-  const [least, most] = [Math.min, Math.max].map((extreme) => extreme(0, ...points.map(({ value }) => value)));
+  const [least, most] = [Math.min, Math.max].map((extreme) => extreme(...points.map(({ value }) => value)));
+  const heightOf = (/** @type {number} */ value) => (most - least > Math.abs(most) * 1e-9 ? (value - least) / (most - least) : Number(value > 0) / 2);
   const line = points.map(({ time, value }) =>
-    `${((100 * (time - start)) / (end - start || 1)).toFixed(2)} ${(98 - (94 * (value - least)) / (most - least || 1)).toFixed(2)}`).join("L");
+    `${((100 * (time - start)) / (end - start || 1)).toFixed(2)} ${(94 - 88 * heightOf(value)).toFixed(2)}`).join("L");
   const read = at === null ? points.at(-1) : points.find(({ time }) => time >= start + at * (end - start));
   const point = (/** @type {number | null} */ share) => {
     pointer = share;
@@ -86,7 +101,8 @@ function plot(chart, times, values, at) {
       iconButton("close", `Remove the chart of ${label}`, () => toggleChart(chart))),
     h("div.plot", { onpointermove, onpointerleave: () => point(null), class: at !== null && "pointed", "--at": at },
       h("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
-        line && h("path.area", { d: `M0 100L${line}V100Z` }), line && h("path.line", { d: `M${line}` })),
-      h("small", null, figures(most))),
-    h("div.axis", null, h("small", null, duration(start)), h("small", null, duration(at === null ? end : read?.time ?? end))));
+        line && h("path.area", { d: `M0 100L${line}V100Z` }), line && h("path.line", { d: `M${line}` }))),
+    h("div.axis", null, 
+      h("small", null, read && least < most && `${figures(least)} to ${figures(most)}`),
+      h("small", null, at === null ? duration(end - start) : `at ${duration(read?.time ?? end)}`)));
 }

@@ -33,7 +33,7 @@ function flightTools({ vessels, vessel: active }) {
     [String(handle), `${name} · ${count(parts, "part")}${scene === "unloaded" ? ", unloaded" : ""}`]);
   const choose = (/** @type {string} */ handle) => perform([["world.active_vessel", WORLD, { $vessel: Number(handle) }]]);
   return h("div.tools", { key: "flight" },
-    select("Vessel", options, String(active?.handle), choose),
+    select("Vessel", active ? options : [["", "Choose a vessel"], ...options], String(active?.handle ?? ""), choose),
     button("Revert", () => send({ do: "revert" }), { title: "Start again from the launch" }),
     button("Edit", () => send({ do: "edit" }), { title: "Open the vessel in the editor" }));
 }

@@ -4,10 +4,10 @@ import { GROUPS } from "../actions.js";
 import { h } from "../dom.js";
 import { plain } from "../format.js";
 import { perform } from "../link.js";
-import { chartButton } from "./charts.js";
+import { chartButton, fieldCharts } from "./charts.js";
 import { button, numberBox, row, select, slider, sourceOf, toggle } from "./widgets.js";
 
-/** A module with no more settings than this shows them from the start. */
+/** A module with no more other fields than this shows them from the start. */
 const FEW = 5;
 
 /**
@@ -19,18 +19,18 @@ export function moduleCard(module, part, place) {
   const [handle, ui, isRunning] = [{ $module: module.handle }, new Map(Object.entries(module.ui ?? {})), module.status === "running"];
   const fields = module.fields.flatMap((field) => {
     const member = ui.get(field.name);
-    return member?.kind === "field" && member.visible ? [{ ...field, ...member }] : [];
+    return member?.kind === "field" ? [{ ...field, ...member }] : [];
   });
   const { tweaks = [], readings = [], settings = [] } = Object.groupBy(fields, (field) =>
-    (field.tweakable && isRunning ? "tweaks" : field.is_state ? "readings" : "settings"));
+    (!field.visible ? "settings" : field.tweakable && isRunning ? "tweaks" : "readings"));
   const events = [...ui].filter(([, member]) => isRunning && member.kind === "event" && member.visible);
   /** @param {FieldPanel & Member} field */
-  const reading = ({ name, label, value, units = "", doc, source, is_state }) =>
+  const reading = ({ name, label, value, units = "", doc, source, visible, is_default }) =>
     h("div.row", { title: doc, role: "group", "aria-label": label },
       h("span.label", null, label),
       h("output.value", null, plain(value), units && h("small", null, ` ${units}`)),
-      is_state ? h("span.slot", null, ["number", "boolean"].includes(typeof value) && chartButton({ series: { field: [part, place, name] }, label, units }))
-        : sourceOf(source) ?? h("span.source", null, "default"));
+      visible ? h("span.slot", null, fieldCharts(module, part, place, name).map(chartButton))
+        : sourceOf(source) ?? h("span.source", null, is_default ? "default" : "set since"));
 
   return h("section.module", { key: module.name, "aria-label": module.name },
     h("h2", { title: module.doc }, module.name, isRunning ? h("small", null, module.owner) : h("small.fault", null, "stopped")),
@@ -38,7 +38,8 @@ export function moduleCard(module, part, place) {
       row(field.label, ...control(field, (value) => perform([["module:tweak", handle, field.name, value]], { slider: `${module.handle} ${field.name}` })))))),
     h("div.buttons", null, events.map(([name, { label }]) => button(label, () => perform([["module:press", handle, name]])))),
     h("div", null, readings.map(reading)),
-    settings.length > 0 && h("details", { open: settings.length <= FEW }, h("summary", null, "Settings"), settings.map(reading)),
+    settings.length > 0 && h("details", { open: settings.length <= FEW }, h("summary", null, "Other fields"),
+      settings.toSorted((a, b) => Number(!a.source) - Number(!b.source)).map(reading)),
     module.actions.length > 0 && h("details", null, h("summary", null, "Actions"), module.actions.map((each) => action(handle, each))));
 }
 

@@ -1,0 +1,7 @@
+//! The workbench's server, without a browser. The page is tested in `tests/browser`.
+
+mod answers;
+mod guards;
+mod kit;
+#[path = "../support/mod.rs"]
+mod support;
