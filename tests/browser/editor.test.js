@@ -43,7 +43,7 @@ test("a rocket is built, saved and launched", async (t) => {
   await eventually(async () => assert.equal(await page.title(), "Twin · Crossfeed"));
   await press(page, "Save");
   await press(page.getByRole("dialog"), "Save");
-  await page.getByText("Saved Twin.craft.").waitFor();
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
   assert.equal(read("Twin.craft").match(/^PART/gm)?.length, 11);
 
   await press(page, "Launch");

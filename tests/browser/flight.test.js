@@ -99,10 +99,7 @@ test("a light is tweaked, and shines in its colour and at its pitch", async (t) 
 test("the keyboard alone chooses a part and flies, and the pointer picks, pans and zooms", async (t) => {
   const { page } = await serve(t);
   for (const key of ["d", "ArrowDown"]) await page.keyboard.press(key);
-  await eventually(async () => {
-    if ((await page.locator(".title code").count()) === 0) await page.keyboard.press("ArrowUp");
-    assert.equal(await page.locator(".title code").textContent({ timeout: 1000 }), "capsule");
-  });
+  await isChosen(page, "capsule");
   await page.keyboard.press("ArrowDown");
   await isChosen(page, "upperTank");
   for (const key of ["x", "u", "3"]) await page.keyboard.press(key);

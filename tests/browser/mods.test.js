@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { choose, enter, eventually, lua, press, REPOSITORY, serve, shows } from "./rig.js";
@@ -74,7 +74,7 @@ return M`;
 });
 
 test("the page outlives a plugin that crashes, and the flight goes on", async (t) => {
-  const { page, folder, write } = await serve(t, MOD, "v.toml");
+  const { page, folder, read, write } = await serve(t, MOD, "v.toml");
   const flags = ["-shared", "-fPIC", "-I", join(REPOSITORY, "sdk/include"), "-o", join(folder, "wild.so")];
   execFileSync("cc", [...flags, join(REPOSITORY, "tests/native/fixtures/wild.c")]);
   write("mods/meter/plugins/libwild.so", readFileSync(join(folder, "wild.so")));
@@ -82,9 +82,14 @@ test("the page outlives a plugin that crashes, and the flight goes on", async (t
   write("mods/meter/wild.cfg", "@PART[meterBox]\n{\nMODULE\n{\nname = Wild\n}\n}");
   await choose(page, "box");
   await page.getByLabel("Wild").waitFor();
-  await enter(page, "Lua prompt", "wait(3) wild = ship.root:module('Wild') wild.ticks, wild.deed = 0, 'segfault'");
+  await enter(page, "Lua prompt", "ship.name = 'Survivor'");
+  await eventually(() => {
+    const snapshot = readdirSync(join(folder, ".tmp"), { recursive: true }).find((path) => String(path).endsWith("snapshot.sfs"));
+    assert.match(read(`.tmp/${snapshot}`), /Survivor/);
+  });
+  await enter(page, "Lua prompt", "wild = ship.root:module('Wild') wild.ticks, wild.deed = 0, 'segfault'");
 
   await shows(page.getByLabel("Problems"), /Wild/);
   await shows(page.getByLabel("Wild"), /stopped/);
-  assert.equal(await lua(page, "world.time > 1, ship.root:module('Meter').run_status"), 'true, "running"');
+  assert.equal(await lua(page, "ship.name, ship.root:module('Meter').run_status"), '"Survivor", "running"');
 });

@@ -63,9 +63,11 @@ export async function serve(test, files = {}, ...words) {
   };
   for (const [path, text] of Object.entries(files)) write(path, text);
 
+  write(".tmp/.keep", "");
+  const env = { ...process.env, TMPDIR: join(folder, ".tmp") };
   let stop = async () => {};
   const start = async (port = "0") => {
-    const host = spawn(BINARY, ["serve", "--port", port, ...words], { cwd: folder, stdio: ["ignore", "pipe", "pipe"] });
+    const host = spawn(BINARY, ["serve", "--port", port, ...words], { cwd: folder, env, stdio: ["ignore", "pipe", "pipe"] });
     const ended = once(host, "close");
     let said = "";
     host.stderr.on("data", (text) => (said += text));
