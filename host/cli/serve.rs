@@ -32,11 +32,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let mut console =
         args.mods.console(args.vessel.as_deref().map(|path| ("vessel file", path)))?;
-    // Faults that were mended along the way are no failure.
-    serve(args, &mut console).map(|()| ExitCode::SUCCESS).map_err(|error| {
-        console.show([error]);
-        ExitCode::FAILURE
-    })
+    let ended = serve(args, &mut console);
+    console.show(ended.err());
+    Ok(console.exit_code())
 }
 
 fn serve(args: &Args, console: &mut Console) -> Result<(), Diagnostic> {
