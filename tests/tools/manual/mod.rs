@@ -131,6 +131,22 @@ fn the_lua_and_toml_of_every_page_load() {
 }
 
 #[test]
+fn the_flight_plans_of_every_page_fly() {
+    let (folder, mut flown) = (checkout(), 0);
+    for block in Page::all().into_iter().flat_map(|page| page.blocks) {
+        let has = |words: &[&str]| words.iter().any(|word| block.text.contains(word));
+        if block.language == "lua" && has(&["wait", "launch", "edit("]) && !has(&["test(", "self"])
+        {
+            folder.write("plan.lua", &block.text);
+            let output = folder.run("run examples/vessels/hopper.toml --script plan.lua");
+            assert_eq!(output.status, Some(0), "{}\n{}", block.place, output.stderr);
+            flown += 1;
+        }
+    }
+    assert!(flown > 0);
+}
+
+#[test]
 fn the_manual_has_every_command_and_option() {
     let (folder, pages) = (Folder::new(""), Page::all());
     let commands = Page::read("docs/commands.md").prose;
