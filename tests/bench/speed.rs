@@ -3,6 +3,7 @@
 mod patches;
 mod requests;
 mod stages;
+mod station;
 mod ticks;
 
 use std::path::{Path, PathBuf};
@@ -47,10 +48,11 @@ fn yardstick(corpus: &Path, kind: &str) -> Vec<(String, f64)> {
 /// `cargo bench --bench speed -- patches` runs one part.
 fn main() {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
         ("ticks", ticks::run),
         ("requests", requests::run),
         ("stages", stages::run),
+        ("station", station::run),
         ("patches", patches::run),
     ];
     for (_, run) in parts.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|it| it == name)) {

@@ -55,3 +55,13 @@ fn every_stage_of_the_generated_rockets_is_mechjebs() {
     Output::of(python.arg("-B").arg(corpus("rockets.py")).arg(out.path(""))).exits(0);
     assert_tables("stages-generated.json", &out.path(""), &out.path("mods"));
 }
+
+#[test]
+#[ignore = "needs CROSSFEED_CORPUS"]
+fn every_module_of_the_games_parts_is_known_and_only_its_own_slip_warns() {
+    let folder = Folder::new("");
+    let output =
+        Output::of(folder.command("run --for 0 --mods").arg(corpus("mods/stock"))).exits(0);
+    let mut warnings = output.stderr.lines().filter(|line| line.starts_with("warning"));
+    assert!(warnings.all(|line| line.contains("blinkhMin")), "{}", output.stderr);
+}

@@ -5,6 +5,7 @@ mod corpus;
 mod engines;
 mod explain;
 mod light;
+mod manual;
 mod measured;
 mod producers;
 mod rig;
