@@ -144,7 +144,8 @@ fn a_damaged_file_is_refused_or_runs_and_what_runs_can_be_saved_and_opened() {
             "local opened = 0
             for case = 1, {COUNT} do
               if pcall(function() {open}(case .. '.{ending}') end) then
-                opened = opened + 1
+                -- A save opens even if one of its vessels cannot run.
+                if '{ending}' ~= 'sfs' or #world.vessels == 4 then opened = opened + 1 end
                 pcall(function() world.active_vessel:stage() world.active_vessel:stages() end)
                 local count = #world.vessels
                 wait(0.04) world:save('again.sfs') world:load('again.sfs')
