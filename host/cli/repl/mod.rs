@@ -100,6 +100,9 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
             Err(error) if input.is_terminal() => Console::new(false).show([error]),
             Err(error) => console.show([error]),
         }
+        if live.wants_successor(&host) && supervisor::ask_for_fresh_worker() {
+            return Ok(console.exit_code());
+        }
     }
     host.leave_scene();
     console.show(host.take_diagnostics());
