@@ -30,6 +30,8 @@ fn docking_makes_one_vessel_and_undocking_gives_back_both() {
         is(can:reachable('LiquidFuel'), 185) is(nose:module('ModuleDockingNode').vessel, ship)
         refused('has been removed', function() return tug.mass end)
         refused('another vessel', port.dock, port, can)
+        local third = launch('v.toml')
+        refused('docked already', port.dock, port, third.root) third:remove() world.active_vessel = ship
         refused('not docked', can.undock, can)
         port:module('ModuleDockingNode'):press('Undock')
         tug = world:vessel('Tug')
@@ -155,4 +157,12 @@ fn many_vessels_each_burn_by_their_own_throttle() {
         refused('unknown vessel', world.vessel, world, 'No. 3')";
     follow(&hangar("tank tank400\nengine engine200 tank; stage = 0", ""), "v.toml --for 10", plan)
         .clean();
+}
+
+#[test]
+fn a_spent_decoupler_that_is_docked_again_sets_no_priority() {
+    let plan = "local cut = ship:part('cut') is(cut.priority, 20)
+        ship:stage() cut:dock(ship.root) is(cut.priority, -10)
+        world:save('s.sfs') is(world:load('s.sfs'):part('cut').priority, -10)";
+    passes(&hangar("can can\ncut decoupler can; stage = 2", ""), plan);
 }

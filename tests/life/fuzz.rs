@@ -155,8 +155,7 @@ fn a_damaged_file_is_refused_or_runs_and_what_runs_can_be_saved_and_opened() {
             end
             assert(opened > 5 and opened < {COUNT}, opened)"
         );
-        let output = follow(&folder, "good.sfs --for 100", &plan);
-        assert!(!output.stderr.contains("panicked"), "{}", output.stderr);
+        follow(&folder, "good.sfs --for 100", &plan);
     }
 }
 

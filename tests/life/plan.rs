@@ -30,7 +30,10 @@ const END: &str = "the plan has ended";
 #[track_caller]
 pub fn follow(folder: &Folder, words: &str, plan: &str) -> Output {
     folder.write("plan.lua", format!("{}{plan}\nprint('{END}')", CHECKS.replace('\n', " ")));
-    folder.run(&format!("run {words} --script plan.lua --json")).says(&[END])
+    let output = folder.run(&format!("run {words} --script plan.lua --json"));
+    // A plan's `pcall` would hide it.
+    assert!(!output.stderr.contains("panicked"), "{}", output.stderr);
+    output.says(&[END])
 }
 
 /// Flies `v.toml` by a plan, with no error or warning.

@@ -112,7 +112,9 @@ impl Host {
                 let roots: Vec<PartId> = self.world().severed_by(part, &cut).collect();
                 self.separate(&roots);
             }
-            Change::Dock(part, other) if is_flown(part) && is_flown(other) => {
+            Change::Dock(part, other)
+                if is_flown(part) && is_flown(other) && self.world().can_dock(part, other) =>
+            {
                 self.dock(part, other)
             }
             Change::Undock(part) if is_flown(part) => self.undock(part),

@@ -71,6 +71,9 @@ operations! {
         if world.flow.vessel_of(part) == world.flow.vessel_of(other) || !world.home(other).is_flown() {
             return Err(refuse("the other part must be on another vessel, in flight and loaded"));
         }
+        if !world.can_dock(part, other) {
+            return Err(refuse("one of the two parts is docked already"));
+        }
         let size = |part| world.flow.parts_of(world.flow.vessel_of(part)).len();
         if size(part) + size(other) > MAX_PARTS {
             return Err(too_many_parts().into());

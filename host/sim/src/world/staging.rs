@@ -80,7 +80,9 @@ impl World {
         let Some(parent) = self.flow.parent(child) else { return [None; 2] };
         [child, parent].map(|cutter| {
             let cuts = || self.staged_cuts(cutter).any(|cut| self.severs(cutter, cut, child));
-            self.part(cutter).stage.filter(|_| cuts())
+            // A decoupler that has fired has no say in a joint that docking made afterwards.
+            let is_spent = self.part(cutter).activated && self.part(child).joint.docking.is_some();
+            self.part(cutter).stage.filter(|_| !is_spent && cuts())
         })
     }
 

@@ -166,6 +166,11 @@ impl World {
         leaving.into_iter().for_each(|each| self.discard(each));
     }
 
+    /// A part has one docked joint at most.
+    pub(crate) fn can_dock(&self, part: PartId, other: PartId) -> bool {
+        [part, other].into_iter().all(|each| self.docked_joint(each).is_none())
+    }
+
     /// Joins the vessel of `guest` to that of `port`, which lives on.
     pub(crate) fn dock(&mut self, port: PartId, guest: PartId) {
         let [vessel, joining] = [port, guest].map(|part| self.flow.vessel_of(part));
