@@ -93,9 +93,13 @@ fn history_outlasts_the_session_with_entries_of_many_lines() {
 fn ctrl_c_ends_a_wait_and_not_the_session() {
     let folder = folder();
     let mut terminal = Terminal::open(&folder);
-    terminal.press("x = 600 print('wai' .. 'ting') wait(1e12)\r", "waiting");
-    kill(Pid::from_raw(terminal.child.id().cast_signed()), Signal::SIGINT).unwrap();
-    terminal.screen.until("stopped at");
+    for _ in 0..2 {
+        terminal.press("x = 600 print('wai' .. 'ting') wait(1e12)\r", "waiting");
+        kill(Pid::from_raw(terminal.child.id().cast_signed()), Signal::SIGINT).unwrap();
+        terminal.screen.until("stopped at");
+        // This is longer than the supervisor gives a worker to heed it.
+        std::thread::sleep(std::time::Duration::from_millis(1200));
+    }
     terminal.press("wait(1) return x + 66\r", "666");
     terminal.leave();
 }

@@ -15,20 +15,20 @@ fn a_thousand_reloads_of_lua_and_configs_leave_memory_flat() {
 end";
     folder.write(METER, edited(&folder, METER, &[("-- methods", holds)]));
     let mut command = folder.command(WATCH);
-    // So that the process measured is the one that reloads.
-    command.env("CROSSFEED_UNSUPERVISED", "1");
+    // So that the process measured is the one that reloads, and grows in steps of less than 2 MB.
+    command.env("CROSSFEED_UNSUPERVISED", "1").env("MIMALLOC_ALLOW_THP", "0");
     let mut run = Watched::spawn(command, folder);
     run.until("ticked");
     let mut kilobytes_after = |reloads: usize| -> usize {
-        for _ in 0..reloads / 2 {
-            run.edit(METER, &[("return M", "return M ")]);
-            run.edit(CONFIG, &[("// more", "more = 1\n// more")]);
+        for [old, new] in [["1", "2"], ["2", "1"]].iter().cycle().take(reloads / 2) {
+            run.edit(METER, &[(&format!("'v{old}"), &format!("'v{new}"))]);
+            run.edit(CONFIG, &[(&format!("mass = {old}"), &format!("mass = {new}"))]);
         }
         let status = std::fs::read_to_string(format!("/proc/{}/status", run.child.id())).unwrap();
         status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
     };
     let (early, late) = (kilobytes_after(100), kilobytes_after(1000));
-    assert!(late < early + 1500, "{early} kB grew to {late} kB");
+    assert!(late < early + 1000, "{early} kB grew to {late} kB");
     assert_counted_every_tick(&run.finish().exits(0).json());
 }
 

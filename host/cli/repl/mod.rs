@@ -124,6 +124,7 @@ fn evaluate(
     }
     console.show(host.take_diagnostics());
     prompt.take_answer().unwrap_or_else(|| {
+        supervisor::carry_on();
         *flight = Flight::endless(flight.warp());
         log::info!("stopped at {}", duration(host.time()));
         Ok(String::new())

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use crossfeed_runtime::classes::CodeOptions;
 
-pub use worker::{ask_for_fresh_worker, must_stop, resume_from};
+pub use worker::{ask_for_fresh_worker, carry_on, must_stop, resume_from};
 
 /// Set for a worker, to the folder that it shares with its supervisor.
 const WORKER: &str = "CROSSFEED_WORKER";

@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode, ExitStatus};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use crossfeed_runtime::classes::{Crash, History};
@@ -19,11 +20,18 @@ const INTERRUPTED_STATUS: u8 = 130;
 
 /// The id of the worker, or 0 between workers.
 static RUNNING: AtomicU32 = AtomicU32::new(0);
-static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
+static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+static INTERRUPTED: Mutex<Option<Instant>> = Mutex::new(None);
 
 pub fn run() -> io::Result<ExitCode> {
-    ctrlc::set_handler(interrupt).map_err(io::Error::other)?;
+    ctrlc::set_handler(|| {
+        let mapping = FOLDER.get().and_then(|folder| Mapping::open(folder).ok());
+        mapping.iter().for_each(|mapping| forget_if_heeded(mapping.shared()));
+        interrupt();
+    })
+    .map_err(io::Error::other)?;
     let folder = tempfile::Builder::new().prefix("crossfeed-").tempdir()?;
+    FOLDER.get_or_init(|| folder.path().into());
     let lock = File::create(folder.path().join(LOCK))?;
     lock.lock()?;
     let mut command = Command::new(std::env::current_exe()?);
@@ -34,12 +42,13 @@ pub fn run() -> io::Result<ExitCode> {
         let mapping = Mapping::create(folder.path())?;
         let shared = mapping.shared();
         // Ctrl-C between two workers of a live run must not cost its result, so one more reports it.
-        let only_reports = has_snapshot && INTERRUPTED.get().is_some();
+        let only_reports = has_snapshot && interrupted().is_some();
         if only_reports {
             shared.raise(Flag::MustStop);
         }
         let status = attend(&mut command, only_reports)?;
-        let is_interrupted = INTERRUPTED.get().is_some();
+        forget_if_heeded(shared);
+        let is_interrupted = interrupted().is_some();
         if let Some(code) = status.code().filter(|_| shared.has(Flag::Finished)) {
             // One that is still muted never came to the call that crashed, and has shown nothing.
             let owes_result = shared.has(Flag::Muted) && !is_interrupted;
@@ -68,7 +77,7 @@ pub fn run() -> io::Result<ExitCode> {
 fn attend(command: &mut Command, only_reports: bool) -> io::Result<ExitStatus> {
     let mut worker = command.spawn()?;
     RUNNING.store(worker.id(), SeqCst);
-    if INTERRUPTED.get().is_some() && !only_reports {
+    if interrupted().is_some() && !only_reports {
         interrupt();
     }
     let status = worker.wait();
@@ -76,8 +85,19 @@ fn attend(command: &mut Command, only_reports: bool) -> io::Result<ExitStatus> {
     status
 }
 
+fn interrupted() -> MutexGuard<'static, Option<Instant>> {
+    INTERRUPTED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn forget_if_heeded(shared: &Shared) {
+    if shared.has(Flag::Heeded) {
+        shared.lower(Flag::Heeded);
+        *interrupted() = None;
+    }
+}
+
 fn interrupt() {
-    let insists = INTERRUPTED.get_or_init(Instant::now).elapsed() > GRACE;
+    let insists = interrupted().get_or_insert_with(Instant::now).elapsed() > GRACE;
     match RUNNING.load(SeqCst) {
         0 => {}
         worker if insists => platform::kill(worker),
@@ -99,7 +119,7 @@ fn blame(shared: &Shared, status: ExitStatus) -> Result<Crash, ExitCode> {
     if let Some(call) = depth.and_then(|depth| shared.board.open_call(depth)) {
         return Ok(Crash { call, cause });
     }
-    if INTERRUPTED.get().is_some() {
+    if interrupted().is_some() {
         return Err(INTERRUPTED_STATUS.into());
     }
     log::error!(

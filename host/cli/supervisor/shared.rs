@@ -30,6 +30,8 @@ pub enum Flag {
     WantsSuccessor,
     /// Ctrl-C came before it had started.
     MustStop,
+    /// Ctrl-C has ended only what it was doing, and it goes on.
+    Heeded,
 }
 
 #[repr(C)]

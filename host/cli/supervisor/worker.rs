@@ -37,6 +37,13 @@ pub fn must_stop() -> bool {
     THIS.get().is_some_and(|this| this.shared.has(Flag::MustStop))
 }
 
+/// Says that this worker has dealt with Ctrl-C and goes on, so that the next does not kill it.
+pub fn carry_on() {
+    // One Ctrl-C arrives from the terminal, and again through the supervisor.
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    THIS.get().inspect(|this| this.shared.raise(Flag::Heeded));
+}
+
 /// Has another worker start once this one's command has returned. False if there is no supervisor.
 pub fn ask_for_fresh_worker() -> bool {
     THIS.get().inspect(|this| this.shared.raise(Flag::WantsSuccessor)).is_some()
