@@ -27,6 +27,11 @@ impl Network {
         self.parts[part].parent = None;
     }
 
+    /// Frees what has been worked out for a vessel. A request would work it out again.
+    pub fn forget_routes(&mut self, vessel: VesselId) {
+        self.rezone(vessel);
+    }
+
     pub fn has_tank(&self, id: TankId) -> bool {
         let placed = self.tanks.get(id.index());
         placed.is_some_and(|placed| self.tank_on(placed.part, placed.tank.resource) == Some(id))

@@ -11,8 +11,9 @@ function host.unwrap(ok, ...)
 end
 local unwrap = host.unwrap
 
--- By packed handle. Those that modules ask for on every tick are kept for good.
-local handles, lasting = {}, {}
+-- By packed handle. Those that modules ask for on every tick are kept from the collector, until
+-- they are so many that most must be of parts that are gone.
+local handles, lasting, MAX_LASTING = {}, {}, 100000
 local LASTS = { world = true, vessel = true, part = true, tank = true, module = true }
 host.handles = handles
 
@@ -118,6 +119,7 @@ setmetatable(handles, {
       handle = { request = part.request, tank = part.tank, [HANDLE_KEY] = packed }
     end
     handles[packed] = setmetatable(handle, kind.metatable)
+    if #lasting >= MAX_LASTING then lasting = {} end
     if LASTS[kind.name] then lasting[#lasting + 1] = handle end
     return handle
   end,

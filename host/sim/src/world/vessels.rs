@@ -147,12 +147,25 @@ impl World {
             .to_vec()
             .into_iter()
             .for_each(|process| self.remove_process(process));
+        self.flow.parts_of(id).to_vec().into_iter().for_each(|part| self.hollow_out(part));
+        self.flow.forget_routes(id);
         let vessel = self.vessel_mut(id);
         (vessel.gone, vessel.in_flight, vessel.in_editor) = (true, false, false);
         (vessel.parts_by_id, vessel.saved) = Default::default();
         self.flying.retain(|&other| other != id);
         self.active.take_if(|active| *active == id);
         self.editing.take_if(|editing| *editing == id);
+    }
+
+    /// Frees all that a part which is gone holds, but for the names that its faults are listed under.
+    fn hollow_out(&mut self, id: PartId) {
+        for module in self.part(id).modules.clone() {
+            self.close_saved_node(module);
+            let module = self.module_mut(module);
+            (module.saved, module.ui, module.groups, module.info) = Default::default();
+        }
+        let part = self.part_mut(id);
+        (part.saved, part.orphans, part.joint) = Default::default();
     }
 
     /// Takes parts of one vessel out of the world, with all that hangs on them.
