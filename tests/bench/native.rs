@@ -3,6 +3,7 @@
 //! Both run in the real host's loop, under supervision. The solver's share is timed on its own, by
 //! the same calls on the same network, and taken off both.
 
+mod chain;
 #[path = "../native/compile.rs"]
 mod compile;
 #[path = "../support/mod.rs"]
@@ -11,12 +12,13 @@ mod support;
 use std::hint::black_box;
 use std::time::Instant;
 
-use crossfeed_flow::{FlowMode, Network, PartId, Resource, ResourceId, Tank};
+use crossfeed_flow::{Network, PartId, ResourceId, Tank};
 use crossfeed_runtime::classes::{Board, CodeOptions, History, Supervision};
 use crossfeed_runtime::database::Sources;
 use crossfeed_runtime::{Options, Session};
 use crossfeed_sim::Flight;
 
+use chain::chain;
 use support::Folder;
 
 const MODULES: usize = 1000;
@@ -84,16 +86,7 @@ fn hosted(folder: &Folder, module: &str, supervision: Option<&'static Supervisio
 
 /// What a module's tick asks of the solver, and no more.
 fn solver(tick: impl Fn(&mut Network, PartId, [ResourceId; 2]) + 'static) -> Work {
-    let mut net = Network::default();
-    let fuel = net.add_resource(Resource { density: 0.005, mode: FlowMode::Crossfeed });
-    let charge = net.add_resource(Resource { density: 0.0, mode: FlowMode::StagePriority });
-    let vessel = net.add_vessel();
-    let parts: Vec<PartId> = (0..MODULES).map(|_| net.add_part(vessel)).collect();
-    parts.windows(2).for_each(|pair| net.attach(pair[1], pair[0], true));
-    for &part in &parts {
-        net.add_tank(part, Tank::new(fuel, 5e5, 1e6)).unwrap();
-        net.add_tank(part, Tank::new(charge, 0.0, 1e6)).unwrap();
-    }
+    let (mut net, parts, [fuel, charge]) = chain(MODULES);
     Box::new(move || {
         for &part in parts.iter().cycle().take(TICKS * MODULES) {
             tick(&mut net, part, black_box([fuel, charge]));

@@ -1,5 +1,6 @@
 //! `cargo bench`: each figure beside its baseline, measured in turns in one run.
 
+mod chain;
 mod patches;
 mod requests;
 mod stages;

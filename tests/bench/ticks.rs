@@ -7,12 +7,13 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
-use crossfeed_flow::{FlowMode, Network, PartId, Resource, ResourceId, Tank, TankId};
+use crossfeed_flow::{Network, PartId, ResourceId, Tank, TankId};
 use crossfeed_runtime::database::Sources;
 use crossfeed_runtime::{Options, Session};
 use crossfeed_sim::Flight;
 use mlua::{AnyUserData, Function, Lua, UserData, UserDataFields, UserDataMethods};
 
+use crate::chain::chain;
 use crate::{Work, race};
 
 const MODULES: usize = 1000;
@@ -143,16 +144,7 @@ impl UserData for Vessel {
 }
 
 fn usual(body: &str, classes: usize) -> Work<'static> {
-    let mut net = Network::default();
-    let fuel = net.add_resource(Resource { density: 0.005, mode: FlowMode::Crossfeed });
-    let charge = net.add_resource(Resource { density: 0.0, mode: FlowMode::StagePriority });
-    let vessel = net.add_vessel();
-    let parts: Vec<PartId> = (0..MODULES).map(|_| net.add_part(vessel)).collect();
-    parts.windows(2).for_each(|pair| net.attach(pair[1], pair[0], true));
-    for &part in &parts {
-        net.add_tank(part, Tank::new(fuel, 5e5, 1e6)).unwrap();
-        net.add_tank(part, Tank::new(charge, 0.0, 1e6)).unwrap();
-    }
+    let (net, parts, [fuel, charge]) = chain(MODULES);
     let resources = HashMap::from([("LiquidFuel".into(), fuel), ("ElectricCharge".into(), charge)]);
     let shared = Rc::new(Shared { net: RefCell::new(net), resources });
 

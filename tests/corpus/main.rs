@@ -2,20 +2,20 @@
 //!
 //! Run them with `CROSSFEED_CORPUS=DIR cargo test --test corpus -- --ignored`.
 
-use std::path::{Path, PathBuf};
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::Path;
 use std::process::Command;
 
 use crossfeed_config::{Diagnostics, Source, parse};
 use serde_json::Value;
 
-fn corpus() -> PathBuf {
-    std::env::var_os("CROSSFEED_CORPUS").expect("CROSSFEED_CORPUS names the data folder").into()
-}
+use support::corpus;
 
 fn expected(name: &str) -> Vec<Value> {
     let rows: Vec<Value> =
-        serde_json::from_slice(&std::fs::read(corpus().join("expected").join(name)).unwrap())
-            .unwrap();
+        serde_json::from_slice(&std::fs::read(corpus("expected").join(name)).unwrap()).unwrap();
     assert!(!rows.is_empty());
     rows
 }
@@ -57,9 +57,9 @@ fn assert_delta_v(rows: &str, crafts: &Path, mods: &Path) {
 fn every_craft_whose_parts_exist_flies() {
     let mut refused = Vec::new();
     let mut flown = 0;
-    for entry in std::fs::read_dir(corpus().join("craft")).unwrap() {
+    for entry in std::fs::read_dir(corpus("craft")).unwrap() {
         let path = entry.unwrap().path();
-        match fly(&path, &corpus().join("mods/stock"), &[]) {
+        match fly(&path, &corpus("mods/stock"), &[]) {
             Ok(_) => flown += 1,
             Err(said) => {
                 assert!(said.contains("unknown part"), "{said}");
@@ -76,8 +76,8 @@ fn every_craft_whose_parts_exist_flies() {
 #[ignore = "needs CROSSFEED_CORPUS"]
 fn mass_and_cost_are_the_games() {
     for row in expected("mass-and-cost.json") {
-        let craft = corpus().join("craft").join(row["craft"].as_str().unwrap());
-        let vessel = fly(&craft, &corpus().join("mods/stock"), &["--for", "0"]).unwrap();
+        let craft = corpus("craft").join(row["craft"].as_str().unwrap());
+        let vessel = fly(&craft, &corpus("mods/stock"), &["--for", "0"]).unwrap();
         assert_eq!(vessel["parts"].as_array().unwrap().len() as f64, number(&row, "parts"));
         for (key, tolerance) in [("mass", 0.002), ("cost", 1.0)] {
             assert!(
@@ -92,7 +92,7 @@ fn mass_and_cost_are_the_games() {
 #[test]
 #[ignore = "needs CROSSFEED_CORPUS"]
 fn real_craft_spend_mechjebs_delta_v() {
-    assert_delta_v("stages.json", &corpus().join("craft"), &corpus().join("mods/stock"));
+    assert_delta_v("stages.json", &corpus("craft"), &corpus("mods/stock"));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn generated_rockets_spend_mechjebs_delta_v() {
     let out = tempfile::tempdir().unwrap();
     let made = Command::new("python3")
         .arg("-B")
-        .arg(corpus().join("rockets.py"))
+        .arg(corpus("rockets.py"))
         .arg(out.path())
         .output()
         .unwrap();
@@ -113,7 +113,7 @@ fn generated_rockets_spend_mechjebs_delta_v() {
 #[ignore = "needs CROSSFEED_CORPUS"]
 fn odd_text_is_read_and_written_as_the_game_does() {
     let mut checked = 0;
-    for entry in std::fs::read_dir(corpus().join("patch-cases")).unwrap() {
+    for entry in std::fs::read_dir(corpus("patch-cases")).unwrap() {
         let case = entry.unwrap().path();
         let is_text_case = case.file_name().unwrap().to_string_lossy().starts_with("text-");
         if !is_text_case || case.join("mods/Tweak").exists() {

@@ -1,19 +1,12 @@
 //! The game's own craft and saves, which are other people's and so not in the repository.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crossfeed_config::{Diagnostics, Node, Source, parse};
 
 use crate::plan::assert_alike;
-use crate::support::{Folder, Output};
-
-fn corpus(path: &str) -> PathBuf {
-    Path::new(
-        &std::env::var_os("CROSSFEED_CORPUS").expect("CROSSFEED_CORPUS names the data folder"),
-    )
-    .join(path)
-}
+use crate::support::{Folder, Output, corpus};
 
 fn run(folder: &Folder, file: &Path, words: &str) -> Output {
     let mut command = folder.command(&format!("run --json {words} --mods"));

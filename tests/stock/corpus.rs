@@ -2,17 +2,11 @@
 //!
 //! Run them with `CROSSFEED_CORPUS=DIR cargo test --test stock -- --ignored`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{Folder, Output};
-
-pub fn corpus(path: &str) -> PathBuf {
-    let root =
-        std::env::var_os("CROSSFEED_CORPUS").expect("CROSSFEED_CORPUS names the data folder");
-    Path::new(&root).join(path)
-}
+use crate::support::{Folder, Output, corpus};
 
 pub fn expected(name: &str) -> Value {
     serde_json::from_slice(&std::fs::read(corpus("expected").join(name)).unwrap()).unwrap()

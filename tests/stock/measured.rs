@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::corpus::{corpus, expected};
+use crate::corpus::expected;
+use crate::support::corpus;
 use crate::support::{Folder, Output};
 
 fn lua(value: &Value) -> String {
