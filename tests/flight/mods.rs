@@ -179,3 +179,17 @@ fn files_as_windows_saves_them_give_the_same_result() {
         assert_eq!(folder.run("run v.toml --json").clean().stdout, expected);
     }
 }
+
+#[test]
+fn a_command_in_a_subfolder_of_a_mod_finds_that_mod() {
+    let folder = Folder::new("--- cosy/mod.toml\n--- cosy/modules/deep/Broken.lua\nreturn (");
+    let mut command = folder.command("check");
+    let output = Output::of(command.current_dir(folder.path("cosy/modules/deep")));
+    output.exits(1).says(&["Broken of mod `cosy`"]);
+}
+
+#[test]
+fn a_craft_of_the_games_parts_asks_for_the_game() {
+    let folder = Folder::new("--- v.craft\nship = V\nPART\n{\npart = mk1pod_1\n}");
+    folder.run("run v.craft").exits(1).says(&["unknown part `mk1pod`", "add `--mods`"]);
+}

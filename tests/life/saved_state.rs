@@ -254,3 +254,64 @@ fn a_vessel_with_missing_parts_is_named_and_kept_while_the_others_run() {
     )
     .clean();
 }
+
+#[test]
+fn data_saved_under_one_id_outlasts_a_module_of_another() {
+    let with_ids = |ids: &[&str]| {
+        let nodes = ids.iter().map(|id| format!("MODULE {{; name = A; moduleID = {id}; }};"));
+        part_file("rig", &nodes.collect::<String>())
+    };
+    let folder = hangar("a rig", &(with_ids(&["q"]) + &module_file("test", "A", X, "")));
+    passes(&folder, "ship.root:module('q').x = 7 world:save('1.sfs')");
+    folder.add(&with_ids(&["p"]));
+    follow(
+        &folder,
+        "1.sfs",
+        "is(ship.root:module('p').x, 7) ship.root:module('p').x = 1 world:save('2.sfs')",
+    )
+    .says(&["`A` with the id `q`"]);
+    folder.add(&with_ids(&["p", "q"]));
+    follow(&folder, "2.sfs", "is(names(ship.root:modules(), 'x'), '1.0 7.0')").clean();
+}
+
+#[test]
+fn crossfeed_that_a_file_or_a_script_gave_outlasts_what_modules_set_as_they_start() {
+    let rows = "a can\nopen sideDecoupler a; crossfeed = true\nshut dockingPort a\nown rig a; attach = 'surface'";
+    let opens =
+        module_file("test", "Test", "", "function M:start() self.part.crossfeed = true end");
+    let folder = hangar(
+        rows,
+        &(part_file("rig", "node_attach = 1, 0, 0, 1, 0, 0; MODULE { name = Test }") + &opens),
+    );
+    let check = "is(names({ ship:part('open'), ship:part('shut'), ship:part('own') }, 'crossfeed'), 'true false false')";
+    let plan = format!(
+        "ship:part('shut').crossfeed, ship:part('own').crossfeed = false, false ship:unload() ship:load() {check}"
+    );
+    for file in save(&folder, &plan) {
+        let then_a_player = "ship:part('shut'):module('ModuleDockingNode'):EnableXFeed() is(ship:part('shut').crossfeed, true)";
+        follow(&folder, file, &format!("{check} {then_a_player}")).clean();
+    }
+}
+
+#[test]
+fn a_docked_joint_is_one_in_every_format() {
+    let folder = hangar("a can\nport dockingPort a", "");
+    let plan =
+        "local guest = launch { name = 'Guest', part = { { id = 'other', name = 'dockingPort' } } }
+        world.active_vessel = ship ship:part('port'):dock(guest.root)";
+    for file in save(&folder, plan) {
+        follow(
+            &folder,
+            file,
+            "ship:part('port'):undock() is(ids(world:vessel('Guest').parts), 'other')",
+        )
+        .clean();
+    }
+}
+
+#[test]
+fn a_process_made_where_only_a_save_would_make_it_again_gets_a_warning() {
+    let body = "function M:on_load() self.part:process { outputs = { Ore = 1 } } end";
+    let folder = crate::plan::rigged("a rig", "", body);
+    folder.run("run v.toml").exits(0).says(&["Test makes a process in on_load", "on_start"]);
+}

@@ -98,3 +98,23 @@ fn what_cannot_be_recorded_is_refused_before_the_flight() {
         .says(&["`finalThrust`"]);
     assert!(!folder.path("out.csv").exists());
 }
+
+#[test]
+fn a_table_overwrites_only_a_table() {
+    let folder = Folder::new("--- v.toml\npart = [{ name = 'tank100' }]");
+    folder.run("run v.toml --csv v.toml").exits(2).says(&["would be overwritten"]);
+    for _ in 0..2 {
+        folder.run("run v.toml --csv out.txt").clean();
+    }
+}
+
+#[test]
+fn rows_go_on_after_a_save_has_set_the_clock_back() {
+    let folder =
+        Folder::new("--- p.lua\nwait(2) world:save('s.sfs') wait(4) world:load('s.sfs') wait(4)");
+    folder.run("run --script p.lua --csv t.csv --every 2").clean();
+    assert_eq!(
+        numbers(&columns(&folder.read("t.csv")), "time")[..7],
+        [0.0, 2.0, 4.0, 6.0, 2.0, 4.0, 6.0]
+    );
+}

@@ -102,6 +102,10 @@ impl Log {
         let (time, moments) = (host.world().time(), host.world().timeline().len());
         let rates = host.world_mut().rates_version(vessel);
         let changed = std::mem::replace(&mut self.rates_seen, rates) != rates;
+        // Loading a save can set the clock back.
+        if time < self.last_time {
+            (self.start, self.next_sample) = (self.start.min(time), time);
+        }
         if time >= self.due() {
             let interval = self.interval(time);
             let passed = ((time.max(self.next_sample) - self.start) / interval + 1e-6).floor();

@@ -6,10 +6,13 @@ mod series;
 mod sheet;
 
 use std::cell::RefCell;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crossfeed_config::Diagnostic;
+use crossfeed_runtime::has_extension;
 use crossfeed_sim::Host;
 
 use self::log::Log;
@@ -20,7 +23,7 @@ use crate::args::seconds;
 #[command(next_help_heading = "Telemetry", group = clap::ArgGroup::new("recorded").multiple(true))]
 pub struct Args {
     /// Write mass, thrust and resources over time as a table
-    #[arg(long, value_name = "FILE", value_parser = output_file, group = "recorded")]
+    #[arg(long, value_name = "FILE", value_parser = csv_file, group = "recorded")]
     csv: Option<PathBuf>,
 
     /// Draw the same as a chart
@@ -46,9 +49,21 @@ fn output_file(text: &str) -> Result<PathBuf, String> {
     }
 }
 
+/// A slip such as `--csv rocket.toml` must not cost that file.
+fn csv_file(text: &str) -> Result<PathBuf, String> {
+    let path = output_file(text)?;
+    let is_table = || {
+        let first = BufReader::new(File::open(&path).ok()?).take(5).lines().next();
+        Some(first.is_none_or(|line| line.is_ok_and(|line| line == "time,")))
+    };
+    match has_extension(&path, "csv") || !path.is_file() || is_table() == Some(true) {
+        true => Ok(path),
+        false => Err("that file is not a table, and would be overwritten".into()),
+    }
+}
+
 fn svg_file(text: &str) -> Result<PathBuf, String> {
-    let is_svg = Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"));
-    if is_svg {
+    if has_extension(text, "svg") {
         output_file(text)
     } else {
         Err("the chart is SVG, so its name must end in .svg".into())

@@ -16,7 +16,7 @@ use crate::manifest::Manifest;
 pub(crate) const MANIFEST: &str = "mod.toml";
 const OWN_NAMES: [&str; 5] = [MANIFEST, "modules", "lib", "tests", "vessels"];
 /// The folder of the game's own parts.
-const GAME_FOLDER: &str = "Squad";
+pub(crate) const GAME_FOLDER: &str = "Squad";
 
 pub(crate) struct Mod {
     pub name: Rc<str>,
@@ -125,13 +125,10 @@ pub fn is_bundled_name(name: &str) -> bool {
 
 /// The mods folder that applies when none is named.
 pub(crate) fn default_folders() -> Vec<PathBuf> {
-    let candidates = [("mods", Path::new("mods").is_dir()), (".", Path::new(MANIFEST).is_file())];
-    candidates
-        .into_iter()
-        .filter(|(_, exists)| *exists)
-        .take(1)
-        .map(|(folder, _)| folder.into())
-        .collect()
+    let depth = std::env::current_dir().map_or(1, |folder| folder.components().count());
+    let above = (1..depth).map(|steps| std::iter::repeat_n("..", steps).collect::<PathBuf>());
+    let own = [".".into()].into_iter().chain(above).find(|folder| folder.join(MANIFEST).is_file());
+    Vec::from_iter(Some(PathBuf::from("mods")).filter(|folder| folder.is_dir()).or(own))
 }
 
 /// The mods in the order that their configs load, the bundled ones last.

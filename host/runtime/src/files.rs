@@ -20,7 +20,10 @@ impl Location {
     /// The name by which messages refer to the file.
     pub fn name(&self) -> String {
         match self {
-            Location::Disk(path) => path.strip_prefix(".").unwrap_or(path).display().to_string(),
+            Location::Disk(path) => {
+                let short = path.strip_prefix(".").ok().filter(|it| !it.as_os_str().is_empty());
+                short.unwrap_or(path).display().to_string()
+            }
             Location::Bundled(path) => format!("<bundled>/{path}"),
         }
     }
@@ -48,7 +51,8 @@ fn read_limited(path: &Path) -> std::io::Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-pub(crate) fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+/// In any letter case.
+pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
     path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 

@@ -10,6 +10,7 @@ use crossfeed_config::{Diagnostic, Diagnostics, Node, Severity, parse, parse_tom
 use crossfeed_sim::{Blueprint, Catalog, Game, Host, VesselFormat, unescape};
 
 use crate::database::Database;
+use crate::discover::GAME_FOLDER;
 use crate::files::{Location, has_extension, missing_path};
 use crate::library::Installed;
 
@@ -59,10 +60,16 @@ impl Hangar {
         self.recall_retired_parts(host, &file);
         self.localise(&mut file, "ship");
         let name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
-        host.read_blueprint(|catalog, problems| match format {
+        let blueprint = host.read_blueprint(|catalog, problems| match format {
             VesselFormat::Craft => Blueprint::from_craft(&file, &name, catalog, problems),
             VesselFormat::Toml => Blueprint::by_hand(&file, &name, catalog, problems),
-        })
+        });
+        let lacks = |name: &&str| !host.world().catalog().has_part(name);
+        let needs_game = format == VesselFormat::Craft
+            && self.installed.named(GAME_FOLDER).is_none()
+            && Blueprint::part_names(&file).iter().any(lacks);
+        let hint = "for the game's parts, add `--mods` with the path of its GameData folder";
+        blueprint.map_err(|error| error.hint(needs_game.then(|| hint.to_owned())))
     }
 
     pub fn read_game(&self, host: &Host, location: &Location) -> Result<Game, Diagnostic> {

@@ -8,7 +8,7 @@ use crossfeed_flow::Tank;
 use crossfeed_sdk::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Blueprint, FlightState, Joint, Mate, Modifiers, PartPlan};
+use super::{Berth, Blueprint, FlightState, Joint, Mate, Modifiers, PartPlan};
 use super::{part_nodes, read_all, read_count, read_rank, symmetry, tree_order};
 use crate::catalog::{PartDef, read_quantity, report};
 use crate::save::{Edit, check_format};
@@ -106,7 +106,7 @@ fn id_of(node: &Node) -> Result<&Entry, Diagnostic> {
 fn index_ids<'a>(nodes: &[&'a Arc<Node>]) -> Result<FxHashMap<&'a str, usize>, Diagnostic> {
     let mut ids = FxHashMap::default();
     for (index, node) in nodes.iter().enumerate() {
-        node.allow_only(&PART_KEYS, &["resources", "modules"])?;
+        node.allow_only(&PART_KEYS, &["resources", "modules", "docked"])?;
         let id = id_of(node)?;
         if ids.insert(id.value(), index).is_some() {
             return Err(id.error(format!("two parts have the id `{}`", id.value())));
@@ -269,7 +269,8 @@ fn assemble(
         };
         taken.extend(joint.own_node.clone().map(|node| (index, node)));
         taken.extend(joint.parent_node.clone().map(|node| (parent, node)));
-        parts[index].joint = joint;
+        let docking = Berth::pair(nodes[originals[index]].children_of("docked"));
+        parts[index].joint = Joint { docking, ..joint };
     }
     Ok(parts)
 }

@@ -1,8 +1,9 @@
 //! The nodes by which parts are joined, and the choice of them where a user names none.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use crossfeed_config::{Diagnostic, unknown};
+use crossfeed_config::{Diagnostic, Node, unknown};
 
 use crate::catalog::PartDef;
 
@@ -24,6 +25,17 @@ pub(crate) struct Berth {
     pub name: Rc<str>,
     /// The id of its root.
     pub root: Option<Rc<str>>,
+}
+
+impl Berth {
+    /// The two sides of a docked joint, as a file gives them.
+    pub(super) fn pair<'a>(nodes: impl Iterator<Item = &'a Arc<Node>>) -> Option<Rc<[Berth; 2]>> {
+        let read = |side: &Arc<Node>| Berth {
+            name: side.value("name").unwrap_or_default().into(),
+            root: side.value("root").map(Into::into),
+        };
+        <[Berth; 2]>::try_from(nodes.map(read).collect::<Vec<_>>()).ok().map(Rc::new)
+    }
 }
 
 /// One side of a joint that is to be made.

@@ -42,12 +42,7 @@ pub(super) fn read_part(
         saved: Some(node.clone()),
         ..PartPlan::new(extras.value("id").unwrap_or(id), at.span(), def)
     };
-    let berth = |side: &Arc<Node>| Berth {
-        name: side.value("name").unwrap_or_default().into(),
-        root: side.value("root").map(Into::into),
-    };
-    let sides: Vec<Berth> = extras.children_of("DOCKED").map(berth).collect();
-    plan.joint.docking = <[Berth; 2]>::try_from(sides).ok().map(Into::into);
+    plan.joint.docking = Berth::pair(extras.children_of("DOCKED"));
     Ok(plan)
 }
 

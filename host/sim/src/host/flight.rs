@@ -84,6 +84,7 @@ impl Flight {
         if host.halted.take() {
             return false;
         }
+        let before = host.world().time;
         if !std::mem::take(&mut self.script_has_run) && self.has_script() {
             self.run_script(host);
             // Whoever waits for the script's end finds the clock where the script left it.
@@ -92,6 +93,8 @@ impl Flight {
             }
         }
         let now = host.world().time;
+        // The horizon is of no use on the clock of a save that the script has just loaded.
+        let horizon = if now < before && horizon.is_finite() { now } else { horizon };
         let length = self.duration.unwrap_or(if self.is_spent(host) { SHORTEST } else { LONGEST });
         let end = self.began.unwrap_or(now) + length;
         if now >= end - self.rounding(now) {

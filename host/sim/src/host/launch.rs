@@ -12,7 +12,7 @@ use super::matching::{match_nodes, unmatched};
 use super::scenes::Start;
 use crate::blueprint::PartPlan;
 use crate::schema::Origin;
-use crate::world::Module;
+use crate::world::{Module, module_id};
 use crate::{Blueprint, Scene};
 
 /// How many vessels may be in flight for another to be launched.
@@ -66,7 +66,7 @@ impl Host {
                     &world.catalog,
                 ));
             }
-            let orphans = unmatched(&plan.saved_modules, &matched);
+            let orphans = unmatched(&modules, &plan.saved_modules, &matched);
             problems.extend(orphans.iter().filter_map(|node| {
                 let slip = (blueprint.origin == Origin::Hand)
                     .then(|| no_such_module(&def.name, &modules, node));
@@ -88,8 +88,9 @@ impl Host {
         let name = node.value("name").unwrap_or_default();
         // The game adds some of its own modules to parts as it runs, and takes others off.
         let is_games = self.world().catalog.inert.contains_key(name);
+        let id = module_id(node).map(|id| format!(" with the id `{id}`")).unwrap_or_default();
         let message = format!(
-            "part `{part}` has no module to take this saved `{name}`, so it is kept as it is"
+            "part `{part}` has no module to take this saved `{name}`{id}, so it is kept as it is"
         );
         (!is_games && self.is_first(format!("orphan {name}")))
             .then(|| Diagnostic::warning(message).at(node.span()))
@@ -109,7 +110,9 @@ impl Host {
             let (mut world, mut saved) = (self.world_mut(), Vec::<Option<Arc<Node>>>::new());
             for ((plan, &part), matched) in blueprint.parts.iter().zip(&parts).zip(matches) {
                 world.part_mut(part).target = plan.target.map(|target| parts[target]);
-                world.part_mut(part).orphans = unmatched(&plan.saved_modules, &matched);
+                let modules = world.part(part).modules.iter().map(|&id| world.module(id));
+                let orphans = unmatched(&Vec::from_iter(modules), &plan.saved_modules, &matched);
+                world.part_mut(part).orphans = orphans;
                 plan.parent
                     .into_iter()
                     .for_each(|parent| world.attach(part, parts[parent], plan.joint.clone()));

@@ -84,7 +84,9 @@ impl Host {
             return;
         };
         let mut problems = Diagnostics::new();
+        let given = self.given_crossfeed(&[id]);
         self.load(id, &node, origin, &mut problems);
+        self.give_crossfeed(given);
         let (errors, warnings): (Diagnostics, _) =
             problems.into_iter().partition(Diagnostic::is_error);
         self.diagnose(warnings);

@@ -52,8 +52,21 @@ pub(super) fn match_nodes(
     matched
 }
 
-/// The nodes that `matched` has no place for.
-pub(super) fn unmatched(nodes: &[Arc<Node>], matched: &[Option<usize>]) -> Vec<Arc<Node>> {
-    let left = nodes.iter().enumerate().filter(|(place, _)| !matched.contains(&Some(*place)));
+/// Whether a node has the id of another module, whose mod may come back for it.
+pub(super) fn is_anothers(node: &Node, module: &Module) -> bool {
+    module_id(node).zip(module_id(&module.config)).is_some_and(|(saved, own)| saved != own)
+}
+
+/// The nodes that `matched` has no place for, or only one with a module of another id.
+pub(super) fn unmatched(
+    modules: &[&Module],
+    nodes: &[Arc<Node>],
+    matched: &[Option<usize>],
+) -> Vec<Arc<Node>> {
+    let taker = |place| matched.iter().position(|&it| it == Some(place)).map(|at| modules[at]);
+    let is_left = |&(place, node): &(usize, &Arc<Node>)| {
+        taker(place).is_none_or(|module| is_anothers(node, module))
+    };
+    let left = nodes.iter().enumerate().filter(is_left);
     left.map(|(_, node)| node.clone()).collect()
 }

@@ -66,7 +66,17 @@ impl Host {
         }
         for (id, config, schema) in loading {
             self.call_hook(id, Hook::OnAwake, &[]);
+            let work = || self.world().module(id).processes.len();
+            let before = work();
             self.load(id, &config, Origin::Config, &mut problems);
+            if work() > before && self.is_first(format!("process in on_load {}", schema.name)) {
+                let message = format!(
+                    "{} makes a process in on_load, where no new part gets it",
+                    schema.name
+                );
+                let warning = Diagnostic::warning(message).at(schema.span.clone());
+                problems.push(warning.hint("make it in on_start".to_owned()));
+            }
             if schema.has(Hook::GetInfo) && !problems.iter().any(Diagnostic::is_error) {
                 let info = self.call(id, Hook::GetInfo.name(), &[], true);
                 self.world_mut().module_mut(id).info =

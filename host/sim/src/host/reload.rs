@@ -9,7 +9,7 @@ use crossfeed_flow::{PartId, ResourceId, Tank, VesselId};
 use indexmap::IndexMap;
 
 use super::Host;
-use super::matching::{Classes, class_named, match_nodes};
+use super::matching::{Classes, class_named, is_anothers, match_nodes};
 use super::prefabs::{Explainer, modules_of};
 use super::rebirth::Legacy;
 use super::scenes::Start;
@@ -240,7 +240,11 @@ impl Host {
                     let orphans = &mut world.part_mut(part).orphans;
                     let found =
                         match_nodes(&self.classes.borrow(), &[&fresh], orphans, Origin::Save)[0];
-                    fresh.saved.node = found.map(|place| orphans.remove(place));
+                    fresh.saved.node =
+                        found.map(|place| match is_anothers(&orphans[place], &fresh) {
+                            true => orphans[place].clone(),
+                            false => orphans.remove(place),
+                        });
                     Some(Legacy::of_orphan(&fresh))
                 }
             };

@@ -1,7 +1,7 @@
 //! Starts and ends modules' lives as vessels enter a scene, leave it, and come back.
 
 use crossfeed_config::Diagnostic;
-use crossfeed_flow::VesselId;
+use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::{Hook, Value};
 
 use super::Host;
@@ -29,6 +29,7 @@ impl Host {
             ])]
         };
         let [in_editor, in_flight] = [Scene::Editor, Scene::Flight].map(state_in);
+        let given = self.given_crossfeed(modules);
         for &module in modules {
             let is_edited = self.world().home(self.world().module(module).part).in_editor;
             self.call_hook(module, Hook::OnStart, if is_edited { &in_editor } else { &in_flight });
@@ -36,7 +37,24 @@ impl Host {
         for hook in [Hook::Start, Hook::OnStartFinished] {
             modules.iter().for_each(|&module| self.call_hook(module, hook, &[]));
         }
+        self.give_crossfeed(given);
         self.schedule.take();
+    }
+
+    /// What a script or a vessel file has made of the crossfeed of these modules' parts. Modules set
+    /// it as they load and start, which must not undo that.
+    pub(super) fn given_crossfeed(&self, modules: &[ModuleId]) -> Vec<(PartId, bool)> {
+        let world = self.world();
+        let parts = modules.iter().map(|&module| world.module(module).part);
+        parts.filter_map(|part| Some((part, world.part(part).given_crossfeed?))).collect()
+    }
+
+    pub(super) fn give_crossfeed(&self, given: Vec<(PartId, bool)>) {
+        let world = &mut *self.world_mut();
+        for (part, open) in given {
+            world.part_mut(part).given_crossfeed = Some(open);
+            world.flow.set_crossfeed(part, open);
+        }
     }
 
     /// Ends the instances. Their processes and links are left to the caller.

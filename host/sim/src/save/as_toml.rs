@@ -7,6 +7,7 @@ use toml::{Table, Value};
 use super::FORMAT;
 use super::part::module_nodes;
 use crate::World;
+use crate::blueprint::Berth;
 
 /// The file's text. The vessel's modules must have been saved.
 pub(crate) fn write_toml(world: &World, vessel: VesselId) -> Result<String, Diagnostic> {
@@ -71,6 +72,13 @@ fn write_part(world: &World, id: PartId) -> Result<Table, Diagnostic> {
         ("parent", parent.map(id_of)),
         ("attach", attach),
         ("node", node),
+        (
+            "docked",
+            part.joint
+                .docking
+                .as_ref()
+                .map(|sides| Vec::from(sides.each_ref().map(write_berth)).into()),
+        ),
         ("counterpart", world.counterparts_to_name(id, 0).first().map(|&first| id_of(first))),
         ("target", part.target.map(id_of)),
         ("stage", part.stage.map(Value::from)),
@@ -82,6 +90,10 @@ fn write_part(world: &World, id: PartId) -> Result<Table, Diagnostic> {
         ("resources", unless_empty(resources)),
         ("modules", unless_empty(modules)),
     ]))
+}
+
+fn write_berth(berth: &Berth) -> Table {
+    table([("name", Some((*berth.name).into())), ("root", berth.root.as_deref().map(Value::from))])
 }
 
 fn write_tank(tank: Tank) -> Table {
