@@ -1,6 +1,7 @@
 //! A plugin's way to the host, on which the generated API is built.
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -43,15 +44,14 @@ impl Operation {
 
     #[inline(always)]
     #[track_caller]
-    pub fn perform<T: Data, const N: usize>(&self, arguments: [&dyn Argument; N]) -> Result<T> {
-        let (host, mut store) = (host()?, Store::default());
-        let arguments = arguments.map(|argument| argument.pack(&mut store));
-        // SAFETY: the name, the arguments and the store outlast the calls.
+    pub fn perform<T: Data>(&self, arguments: &[cf_value]) -> Result<T> {
+        let host = host()?;
+        // SAFETY: the name and the arguments outlast the calls.
         unsafe {
             if self.number.load(Relaxed) == 0 {
                 self.number.store((host.lookup)(cf_value::text(self.name.as_bytes())), Relaxed);
             }
-            receive((host.call)(self.number.load(Relaxed), cf_value::list(&arguments)))
+            receive((host.call)(self.number.load(Relaxed), cf_value::list(arguments)))
         }
     }
 }
@@ -60,7 +60,8 @@ impl Operation {
 macro_rules! perform {
     ($name:literal, $($argument:expr),*) => {{
         static OPERATION: $crate::host::Operation = $crate::host::Operation::named($name);
-        OPERATION.perform([$(&$argument),*])
+        let store = &mut $crate::marshal::Store::default();
+        OPERATION.perform(&[$($crate::host::Argument::pack(&$argument, store)),*])
     }};
 }
 pub(crate) use perform;
@@ -79,24 +80,31 @@ pub(crate) fn request(part: Part, resource: &str, amount: f64, mode: Option<&str
 
 /// # Safety
 /// The host has just returned the value.
-#[inline]
+#[inline(always)]
 #[track_caller]
 unsafe fn receive<T: Data>(result: cf_value) -> Result<T> {
+    // SAFETY: the caller's promise.
+    match unsafe { result.unpack_single() } {
+        // It has nothing to drop, which the compiler would otherwise go and check.
+        Some(single) => T::from_value(&ManuallyDrop::new(single)),
+        // SAFETY: as above.
+        None => T::from_value(&unsafe { receive_block(result) }?),
+    }
+}
+
+/// # Safety
+/// As for `receive`.
+#[track_caller]
+unsafe fn receive_block(result: cf_value) -> Result<Value> {
     if result.kind == CF_KIND_FAILED {
         return Err(failure());
     }
     // SAFETY: the host's results last until they are released, and this one is copied before.
-    let value = unsafe {
+    unsafe {
         let value = result.unpack().unwrap_or_default();
-        if matches!(
-            value,
-            Value::Text(_) | Value::Bytes(_) | Value::List(_) | Value::Map(_) | Value::Curve(_)
-        ) {
-            (host()?.release)();
-        }
-        value
-    };
-    T::from_value(&value)
+        (host()?.release)();
+        Ok(value)
+    }
 }
 
 /// Takes the error that stands.

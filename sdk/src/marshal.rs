@@ -155,8 +155,17 @@ impl cf_value {
         unsafe { self.unpack_at(0) }
     }
 
-    #[inline(always)]
     unsafe fn unpack_at(self, depth: usize) -> Option<Value> {
+        // SAFETY: the caller's promise.
+        unsafe { self.unpack_single().or_else(|| self.unpack_block(depth)) }
+    }
+
+    /// As `unpack`, for a value that points to nothing.
+    ///
+    /// # Safety
+    /// Its data must have been set as its kind says.
+    #[inline(always)]
+    pub unsafe fn unpack_single(self) -> Option<Value> {
         // SAFETY: the union is read as the kind says.
         unsafe {
             Some(match self.kind {
@@ -167,7 +176,7 @@ impl cf_value {
                 // A plugin that is older than a kind of handle has no use for one.
                 CF_KIND_HANDLE => (HandleKind::ALL.get(self.length as usize))
                     .map_or(Value::Nil, |&kind| Value::Handle(Handle { kind, id: self.data.id })),
-                _ => return self.unpack_block(depth),
+                _ => return None,
             })
         }
     }

@@ -77,15 +77,18 @@ impl Value {
         Value::List(items.into_iter().map(Into::into).collect())
     }
 
+    #[inline]
     pub fn is_nil(&self) -> bool {
         matches!(self, Value::Nil)
     }
 
+    #[inline]
     pub fn as_bool(&self) -> Option<bool> {
         if let Value::Bool(value) = self { Some(*value) } else { None }
     }
 
     /// An integer, or a float that is neither NaN nor infinite.
+    #[inline]
     pub fn as_finite(&self) -> Option<f64> {
         match *self {
             Value::Number(value) if value.is_finite() => Some(value),
@@ -95,6 +98,7 @@ impl Value {
     }
 
     /// An integer, or a float with a whole value.
+    #[inline]
     pub fn as_integer(&self) -> Option<i64> {
         match *self {
             Value::Integer(value) => Some(value),
@@ -150,6 +154,7 @@ impl fmt::Display for Value {
 macro_rules! value_from {
     ($($type:ty => $variant:ident,)*) => {$(
         impl From<$type> for Value {
+            #[inline]
             fn from(value: $type) -> Value {
                 Value::$variant(value.into())
             }
@@ -170,6 +175,7 @@ value_from! {
 }
 
 impl From<()> for Value {
+    #[inline]
     fn from((): ()) -> Value {
         Value::Nil
     }

@@ -32,6 +32,7 @@ impl Network {
         self.rezone(vessel);
     }
 
+    #[inline]
     pub fn has_tank(&self, id: TankId) -> bool {
         let placed = self.tanks.get(id.index());
         placed.is_some_and(|placed| self.tank_on(placed.part, placed.tank.resource) == Some(id))

@@ -76,7 +76,7 @@ impl Network {
         self.tanks[id].part
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tank(&self, id: TankId) -> Tank {
         let Placed { tank, part, seat: (pool, seat), .. } = self.tanks[id];
         match self.vessels[self.vessel_of(part)].stock(tank.resource) {
@@ -88,6 +88,7 @@ impl Network {
     }
 
     /// Changes all but the tank's resource. The amount is held within 0 and the capacity.
+    #[inline]
     pub fn set_tank(&mut self, id: TankId, tank: Tank) -> Result<(), FlowError> {
         let Placed { tank: old, part, seat: (pool, seat), .. } = self.tanks[id];
         let tank = Tank { resource: old.resource, ..tank }.checked()?;

@@ -9,9 +9,9 @@ use std::cell::RefCell;
 use std::ffi::{c_int, c_void};
 use std::rc::{Rc, Weak};
 
-use crossfeed_sdk::{Handle, HandleKind, Value};
-use crossfeed_sim::ops::{self, Handled};
-use crossfeed_sim::{FlowMode, Host, PartId, ResourceId};
+use crossfeed_sdk::{Handle, HandleKind};
+use crossfeed_sim::ops::{self, Handled, Name, Single};
+use crossfeed_sim::{Host, PartId};
 use mlua::{Function, LightUserData, Lua, LuaString, RegistryKey, Table, ffi, lua_State};
 use rustc_hash::FxHashMap;
 
@@ -46,20 +46,14 @@ pub(crate) fn unpack(packed: i64) -> Handle {
     Handle { kind: HandleKind::ALL[packed as usize & 15], id: packed as u64 >> 4 }
 }
 
-struct Name {
-    resource: Option<ResourceId>,
-    mode: Option<FlowMode>,
-    text: Rc<str>,
-    /// Keeps the string, and so its address, alive.
-    _anchor: RegistryKey,
-}
+type Names = FxHashMap<*const c_void, (Name, RegistryKey)>;
 
 /// What the C functions of one state need.
 struct Context {
     host: Weak<Host>,
     operations: &'static [ops::Operation],
-    /// By the address of the Lua string.
-    names: RefCell<FxHashMap<*const c_void, Name>>,
+    /// By the address of the Lua string, which the key keeps alive.
+    names: RefCell<Names>,
 }
 
 pub(crate) struct FastPath {
@@ -148,13 +142,8 @@ impl FastPath {
         if let Some(text) =
             string.to_str().ok().filter(|text| is_new && text.len() <= MAX_NAME_LENGTH)
         {
-            let name = Name {
-                resource: host.world().catalog().find_resource(&text),
-                mode: crossfeed_sim::find_flow_mode(&text),
-                text: Rc::from(&*text),
-                _anchor: self.lua.create_registry_value(string)?,
-            };
-            names.borrow_mut().insert(pointer, name);
+            let name = Name::look_up(&text, host.world().catalog());
+            names.borrow_mut().insert(pointer, (name, self.lua.create_registry_value(string)?));
         }
         Ok(())
     }
@@ -180,16 +169,6 @@ impl Drop for FastPath {
 #[derive(Clone, Copy)]
 struct Stack(*mut lua_State);
 
-/// A result that can be pushed without allocating, and has nothing to drop.
-#[derive(Clone, Copy)]
-enum Single {
-    Nil,
-    Bool(bool),
-    Integer(i64),
-    Number(f64),
-    Handle(Handle),
-}
-
 impl Stack {
     #[inline]
     fn context(&self) -> &Context {
@@ -208,53 +187,48 @@ impl Stack {
         }
     }
 
-    #[inline]
-    fn name<T>(self, index: c_int, pick: impl FnOnce(&Name) -> Option<T>) -> Option<T> {
+    #[inline(always)]
+    fn name(self, index: c_int, names: &Names) -> Option<&Name> {
         // SAFETY: any value has a pointer, and only a learnt string has one of these.
-        let pointer = unsafe { ffi::lua_topointer(self.0, index) };
-        pick(self.context().names.borrow().get(&pointer)?)
+        Some(&names.get(&unsafe { ffi::lua_topointer(self.0, index) })?.0)
     }
 
-    #[inline]
-    fn value(self, index: c_int) -> Option<Value> {
+    #[inline(always)]
+    fn single(self, index: c_int, names: &Names) -> Option<Single<'_>> {
         // SAFETY: each value is read as the type that it has.
         unsafe {
             match ffi::lua_type(self.0, index) {
-                ffi::LUA_TNUMBER => Some(Value::Number(ffi::lua_tonumber(self.0, index))),
-                ffi::LUA_TSTRING => self.name(index, |name| Some(Value::Text(name.text.clone()))),
-                ffi::LUA_TBOOLEAN => Some(Value::Bool(ffi::lua_toboolean(self.0, index) != 0)),
-                ffi::LUA_TNIL => Some(Value::Nil),
-                _ => self.handle(index).map(Value::Handle),
+                ffi::LUA_TNUMBER => Some(Single::Number(ffi::lua_tonumber(self.0, index))),
+                ffi::LUA_TSTRING => self.name(index, names).map(Single::Name),
+                ffi::LUA_TBOOLEAN => Some(Single::Bool(ffi::lua_toboolean(self.0, index) != 0)),
+                ffi::LUA_TNIL => Some(Single::Nil),
+                _ => self.handle(index).map(Single::Handle),
             }
         }
     }
 
     /// Performs an operation on the first argument, with the arguments at `indices`.
-    #[inline]
-    fn perform(self, place: i64, indices: std::ops::Range<c_int>) -> Option<Single> {
-        let mut args = [Value::Handle(self.handle(1)?), Value::Nil, Value::Nil];
+    #[inline(always)]
+    fn perform(self, place: i64, indices: std::ops::Range<c_int>) -> Option<Single<'static>> {
+        let context = self.context();
+        let names = context.names.borrow();
+        let mut args = [Single::Handle(self.handle(1)?), Single::Nil, Single::Nil];
         let args = args.get_mut(..=indices.len())?;
         for (arg, index) in args[1..].iter_mut().zip(indices) {
-            *arg = self.value(index)?;
+            *arg = self.single(index, &names)?;
         }
-        let context = self.context();
-        match context.host.upgrade()?.perform(context.operations.get(place as usize)?, args).ok()? {
-            Value::Bool(value) => Some(Single::Bool(value)),
-            Value::Integer(value) => Some(Single::Integer(value)),
-            Value::Number(value) => Some(Single::Number(value)),
-            Value::Handle(handle) => Some(Single::Handle(handle)),
-            _ => Some(Single::Nil),
-        }
+        context.host.upgrade()?.perform_quickly(context.operations.get(place as usize)?, args)
     }
 
     #[inline]
     fn request(self, count: c_int) -> Option<f64> {
+        let names = self.context().names.borrow();
         let mode = match count {
             3 => None,
-            4 => Some(self.name(4, |name| name.mode)?),
+            4 => Some(self.name(4, &names)?.mode?),
             _ => return None,
         };
-        let resource = self.name(2, |name| name.resource)?;
+        let resource = self.name(2, &names)?.resource?;
         // SAFETY: there are three arguments, and the third is read only as the type that it has.
         let amount = unsafe {
             (ffi::lua_type(self.0, 3) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, 3))
@@ -272,7 +246,7 @@ impl Stack {
 ///
 /// # Safety
 /// This can throw, so the caller must have nothing left to drop.
-#[inline]
+#[inline(always)]
 unsafe fn finish(state: *mut lua_State, count: c_int, result: Option<Single>) -> c_int {
     // SAFETY: the upvalues are as `closure` made them.
     unsafe {
@@ -282,7 +256,7 @@ unsafe fn finish(state: *mut lua_State, count: c_int, result: Option<Single>) ->
             Some(Single::Integer(value)) => ffi::lua_pushinteger(state, value),
             Some(Single::Number(value)) => ffi::lua_pushnumber(state, value),
             Some(Single::Handle(handle)) => _ = ffi::lua_geti(state, HANDLES, pack(handle)),
-            None => {
+            None | Some(Single::Name(_)) => {
                 ffi::lua_settop(state, count);
                 ffi::lua_pushvalue(state, SLOW_PATH);
                 ffi::lua_insert(state, 1);

@@ -203,7 +203,7 @@ impl Vm {
         let result = host
             .perform(op, &values.map_err(|reason| format!("{}: {reason}", op.title()))?)
             .map_err(|e| *e)?;
-        let mut strings = args.iter().filter_map(LuaValue::as_string).filter(|_| is_fast(op));
+        let mut strings = args.iter().filter_map(LuaValue::as_string).filter(|_| op.is_quick());
         let learnt = strings.try_for_each(|string| self.fast.learn(&host, string));
         learnt.and_then(|()| self.to_lua(&result)).map_err(|error| self.chunks.of_mlua(&error))
     }
@@ -272,11 +272,6 @@ pub(crate) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     })
 }
 
-/// Whether the fast path can take an operation. Making a string could throw.
-fn is_fast(op: &Operation) -> bool {
-    op.is_simple() && op.returns.name != "string"
-}
-
 fn describe(lua: &Lua, op: &Operation) -> mlua::Result<Table> {
     let form = match op.form {
         Form::Get => "get",
@@ -285,6 +280,6 @@ fn describe(lua: &Lua, op: &Operation) -> mlua::Result<Table> {
     };
     let table =
         lua.create_table_from([("kind", op.subject.name()), ("name", op.name), ("form", form)])?;
-    table.set("fast", is_fast(op))?;
+    table.set("fast", op.is_quick())?;
     Ok(table)
 }

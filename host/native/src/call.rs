@@ -7,7 +7,8 @@ use std::rc::{Rc, Weak};
 use crossfeed_config::{Diagnostic, Source, Span};
 use crossfeed_sdk::marshal::Store;
 use crossfeed_sdk::{Handle, Value};
-use crossfeed_sim::{Host, Outcome, ResourceId};
+use crossfeed_sim::ops::{self, Name, Operation};
+use crossfeed_sim::{Host, Outcome};
 
 use crate::Sources;
 use crate::class::Definition;
@@ -23,35 +24,43 @@ pub(crate) struct Context {
     /// The plugin's file, which stands in for source that is not at hand.
     pub file: Span,
     sources: Sources,
-    /// The few resources that it has named, which are quicker to search than a map.
-    resources: RefCell<Vec<(Rc<str>, ResourceId)>>,
+    /// The few resources and flow modes that it has named, which are quicker to search than a map.
+    pub names: RefCell<Vec<Name>>,
+    pub operations: &'static [Operation],
 }
 
 impl Context {
     pub fn new(host: &Rc<Host>, file: &str, sources: Sources) -> Context {
         let file = Source::new(file, "").span(0..0);
-        Context { host: Rc::downgrade(host), file, sources, resources: RefCell::default() }
+        Context {
+            host: Rc::downgrade(host),
+            file,
+            sources,
+            names: RefCell::default(),
+            operations: ops::all(),
+        }
     }
 
     pub fn line(&self, file: &str, line: u32) -> Option<Span> {
         Some((self.sources)(file)?.line_span(line as usize))
     }
 
-    /// Picks from a resource's name and id, if it is among those that the plugin has named.
-    #[inline]
-    pub fn known_resource<T>(
-        &self,
-        name: &[u8],
-        pick: impl FnOnce(&(Rc<str>, ResourceId)) -> T,
-    ) -> Option<T> {
-        self.resources.borrow().iter().find(|known| known.0.as_bytes() == name).map(pick)
+    /// Remembers a text, if it names a resource or a flow mode.
+    pub fn learn(&self, host: &Host, text: &str) {
+        let (mut names, name) =
+            (self.names.borrow_mut(), Name::look_up(text, host.world().catalog()));
+        // Each spelling of a flow mode would be one more to search.
+        let is_usual =
+            name.resource.is_some() || name.mode.is_some() && text == text.to_uppercase();
+        if is_usual && find_name(&names, text.as_bytes()).is_none() {
+            names.push(name);
+        }
     }
+}
 
-    /// Remembers a text that is not known yet, if it names a resource.
-    pub fn learn(&self, host: &Host, name: &Rc<str>) {
-        let found = host.world().catalog().find_resource(name);
-        self.resources.borrow_mut().extend(found.map(|id| (name.clone(), id)));
-    }
+#[inline(always)]
+pub(crate) fn find_name<'a>(names: &'a [Name], text: &[u8]) -> Option<&'a Name> {
+    names.iter().find(|name| name.text.as_bytes() == text)
 }
 
 /// What a plugin has said in a call, and what it has been lent.
@@ -75,7 +84,7 @@ pub(crate) struct Call<'a> {
 
 impl Call<'_> {
     /// Runs a plugin's code, with the host's table open to it.
-    #[inline]
+    #[inline(always)]
     pub fn run(
         context: &Context,
         module: Option<&Handle>,
@@ -100,7 +109,7 @@ impl Call<'_> {
     }
 
     /// Acts on the innermost open call of this thread, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn with_open<T>(act: impl FnOnce(&Call) -> T) -> Option<T> {
         // SAFETY: `run` takes the pointer back before the call that it points to ends.
         unsafe { OPEN.get().as_ref() }.map(act)

@@ -207,7 +207,7 @@ impl Class for NativeClass {
 
 impl NativeInstance {
     /// Runs the plugin's code on this instance.
-    #[inline]
+    #[inline(always)]
     fn enter(&self, code: impl FnOnce(&cf_class)) -> Outcome<Option<Box<Said>>> {
         if self.busy.replace(true) {
             return Err(busy());

@@ -3,14 +3,16 @@
 //! A plugin is trusted to pass values whose pointers are sound. All else about them is checked.
 #![allow(unsafe_code)]
 
+use std::sync::LazyLock;
+
 use crossfeed_config::Diagnostic;
-use crossfeed_sdk::abi::{CF_KIND_NIL, cf_class, cf_host, cf_value};
+use crossfeed_sdk::abi::{CF_KIND_NIL, CF_KIND_TEXT, cf_class, cf_host, cf_value};
 use crossfeed_sdk::marshal::Store;
 use crossfeed_sdk::{Handle, HandleKind, Value};
-use crossfeed_sim::ops::{self, Handled};
-use crossfeed_sim::{Host, Outcome, PartId, find_flow_mode};
+use crossfeed_sim::ops::{self, Handled, Single};
+use crossfeed_sim::{Outcome, PartId};
 
-use crate::call::Call;
+use crate::call::{Call, find_name};
 use crate::class::Definition;
 
 pub(crate) static TABLE: cf_host = cf_host {
@@ -87,38 +89,42 @@ fn number_of(name: &str) -> Outcome<u32> {
 }
 
 unsafe extern "C" fn call(number: u32, arguments: cf_value) -> cf_value {
+    // SAFETY: the plugin is trusted.
+    let quick = Call::with_open(|call| unsafe {
+        let (context, given) = (call.context, arguments.as_list().filter(|_| !call.failing.get())?);
+        let (names, mut args) = (context.names.borrow(), [Single::Nil; 3]);
+        let args = args.get_mut(..given.len())?;
+        for (arg, value) in args.iter_mut().zip(given) {
+            *arg = match value.kind {
+                CF_KIND_TEXT => Single::Name(find_name(&names, value.as_bytes()?)?),
+                _ => Single::of(value.unpack_single()?)?,
+            };
+        }
+        let op = context.operations.get(number.wrapping_sub(1) as usize)?;
+        context.host.upgrade()?.perform_quickly(op, args)
+    });
+    match quick.flatten().and_then(|single| single.as_value(cf_value::single)) {
+        Some(result) => result,
+        // SAFETY: as above.
+        None => unsafe { slow_call(number, arguments) },
+    }
+}
+
+/// Takes any values, learns the names among them, and says what is wrong.
+#[inline(never)]
+unsafe fn slow_call(number: u32, arguments: cf_value) -> cf_value {
     let result = attempt(|call| {
-        let op = ops::all().get(number.wrapping_sub(1) as usize);
+        let op = call.context.operations.get(number.wrapping_sub(1) as usize);
         let op = op.ok_or_else(|| refuse("it asked for an operation that `lookup` never gave"))?;
         let host = call.context.host.upgrade().ok_or_else(|| refuse("the host is gone"))?;
-        // SAFETY: the plugin is trusted.
-        let result = unsafe {
-            let read = |&value: &cf_value| argument(call, &host, value);
-            match arguments.as_list().ok_or_else(|| refuse(MALFORMED))? {
-                [subject] => host.perform(op, &[read(subject)?]),
-                [subject, first] => host.perform(op, &[read(subject)?, read(first)?]),
-                all => host.perform(op, &all.iter().map(read).collect::<Outcome<Vec<_>>>()?),
-            }
-        }?;
+        // SAFETY: as for `call`.
+        let Value::List(args) = unsafe { read(arguments) }? else { return Err(refuse(MALFORMED)) };
+        let texts = args.iter().filter_map(Value::as_text).filter(|_| op.is_quick());
+        texts.for_each(|text| call.context.learn(&host, text));
+        let result = host.perform(op, &args)?;
         Ok(cf_value::single(&result).unwrap_or_else(|| call.note(|said| said.lent.pack(&result))))
     });
     result.unwrap_or(cf_value::FAILED)
-}
-
-/// `read`, without an allocation for the name of a resource.
-#[inline]
-unsafe fn argument(call: &Call, host: &Host, value: cf_value) -> Outcome<Value> {
-    // SAFETY: as for `read`.
-    let Some(text) = (unsafe { value.as_bytes() }) else { return unsafe { read(value) } };
-    if let Some(name) = call.context.known_resource(text, |known| known.0.clone()) {
-        return Ok(name.into());
-    }
-    // SAFETY: as for `read`.
-    let value = unsafe { read(value) }?;
-    if let Value::Text(name) = &value {
-        call.context.learn(host, name);
-    }
-    Ok(value)
 }
 
 unsafe extern "C" fn request(part: u64, name: cf_value, amount: f64, mode: cf_value) -> cf_value {
@@ -126,12 +132,13 @@ unsafe extern "C" fn request(part: u64, name: cf_value, amount: f64, mode: cf_va
     // SAFETY: the plugin is trusted.
     unsafe {
         let quick = Call::with_open(|call| {
+            let names = call.context.names.borrow();
             let mode = match mode.kind {
                 _ if call.failing.get() => return None,
                 CF_KIND_NIL => None,
-                _ => Some(find_flow_mode(str::from_utf8(mode.as_bytes()?).ok()?)?),
+                _ => Some(find_name(&names, mode.as_bytes()?)?.mode?),
             };
-            let resource = call.context.known_resource(name.as_bytes()?, |known| known.1)?;
+            let resource = find_name(&names, name.as_bytes()?)?.resource?;
             let host = call.context.host.upgrade()?;
             let mut world = host.world_mut();
             world.holds(part).then_some(())?;
@@ -147,8 +154,9 @@ unsafe extern "C" fn request(part: u64, name: cf_value, amount: f64, mode: cf_va
 /// The operation itself, which learns the resource or says what is wrong.
 #[cold]
 unsafe fn slow_request(arguments: [cf_value; 4]) -> cf_value {
+    static NUMBER: LazyLock<u32> = LazyLock::new(|| number_of("part:request").unwrap_or(0));
     // SAFETY: as for `request`.
-    unsafe { call(lookup(cf_value::text(b"part:request")), cf_value::list(&arguments)) }
+    unsafe { slow_call(*NUMBER, cf_value::list(&arguments)) }
 }
 
 unsafe extern "C" fn evaluate(curve: cf_value, x: f64) -> f64 {

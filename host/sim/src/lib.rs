@@ -24,7 +24,6 @@ pub use blueprint::{Blueprint, Game};
 pub use catalog::{Catalog, Inert};
 pub use crossfeed_flow::{FlowMode, PartId, ResourceId, VesselId};
 pub use host::{Classes, Fault, Files, Flight, Host, Observer, TICK, Trace, Tracer, VesselFormat};
-pub use names::find_flow_mode;
 pub use report::{Amount, ModuleReport, PartReport, Plain, Report, Status, VesselReport};
 pub use save::{check_craft_format, check_format, unescape};
 pub use schema::{Action, Event, Field, Groups, Scene, Schema, Showing};

@@ -13,6 +13,7 @@ mod player;
 mod process;
 mod recipe;
 mod resources;
+mod single;
 mod tank;
 mod types;
 mod vessel;
@@ -25,6 +26,7 @@ use crossfeed_sdk::{HandleKind, Value};
 use rustc_hash::FxHashMap;
 
 pub use recipe::KEYS as RECIPE_KEYS;
+pub use single::{Name, Single};
 pub use types::{Handled, Type};
 
 use crate::{Host, World};
@@ -55,6 +57,9 @@ pub enum Phase {
 
 type Returned = Result<Value, Box<Diagnostic>>;
 
+/// An operation on single values. `None` if it has failed, and so done nothing.
+type Quick = fn(&mut World, &[Single]) -> Option<Single<'static>>;
+
 #[derive(Clone, Copy)]
 enum Run {
     World(fn(&mut World, &[Value]) -> Returned),
@@ -74,6 +79,7 @@ pub struct Operation {
     pub returns: Type,
     pub doc: &'static str,
     run: Run,
+    quick: Option<Quick>,
 }
 
 pub fn all() -> &'static [Operation] {
@@ -81,16 +87,21 @@ pub fn all() -> &'static [Operation] {
         let by_subject =
             [world::OPS, vessel::OPS, part::OPS, tank::OPS, module::OPS, process::OPS, node::OPS];
         let by_topic = [resources::OPS, player::OPS, callbacks::OPS, fleet::OPS, editor::OPS];
-        [by_subject.concat(), by_topic.concat()].concat()
+        let mut all = [by_subject.concat(), by_topic.concat()].concat();
+        for op in &mut all {
+            let mut types = op.params.iter().map(|param| param.1).chain([op.returns]);
+            let fits = types.all(Type::is_single) && op.returns.name != "string";
+            op.quick = op.quick.filter(|_| fits);
+        }
+        all
     });
     &ALL
 }
 
 impl Operation {
-    /// Whether it calls no module, takes and returns single values, and has no effect if it fails.
-    pub fn is_simple(&self) -> bool {
-        let mut types = self.params.iter().map(|param| param.1).chain([self.returns]);
-        matches!(self.run, Run::World(_)) && types.all(|kind| kind.is_single())
+    /// Whether it calls no module, takes and returns [`Single`]s, and has no effect if it fails.
+    pub fn is_quick(&self) -> bool {
+        self.quick.is_some()
     }
 
     /// Its title, with `=` after that of a setter. No other has the same.
@@ -121,19 +132,35 @@ impl Host {
     }
 
     /// Performs an operation for the module or script that is running. `args[0]` is its subject.
-    #[inline]
     pub fn perform(&self, op: &Operation, args: &[Value]) -> Returned {
-        let checked = if op.phase == Phase::Always && args.len() <= op.params.len() + 1 {
-            Ok(())
-        } else {
-            self.check(op, args)
+        let subject =
+            if let Some(&Value::Handle(handle)) = args.first() { Some(handle) } else { None };
+        let has_extra = args.iter().skip(op.params.len() + 1).any(|extra| !extra.is_nil());
+        let result = match has_extra.then_some("too many arguments").or(self.refusal(op, subject)) {
+            Some(refusal) => Err(Box::new(refusal.into())),
+            None if self.in_script() && self.world().editing.is_some() => {
+                self.run_mirrored(op, args)
+            }
+            None => self.run(op, args),
         };
-        let result =
-            checked.and_then(|()| match self.in_script() && self.world().editing.is_some() {
-                true => self.run_mirrored(op, args),
-                false => self.run(op, args),
-            });
         result.map_err(|error| blame(op, error))
+    }
+
+    /// Does as `perform` does, in a fraction of the time. With `None`, nothing has been done, and
+    /// `perform` will do it or say why not.
+    #[inline(always)]
+    pub fn perform_quickly(&self, op: &Operation, args: &[Single]) -> Option<Single<'static>> {
+        let &[Single::Handle(subject), ..] = args else { return None };
+        let is_allowed = op.phase == Phase::Always || self.refusal(op, Some(subject)).is_none();
+        let world = &mut *self.world_mut();
+        if !is_allowed
+            || args.len() > op.params.len() + 1
+            || world.editing.is_some() && self.in_script()
+        {
+            return None;
+        }
+        world.caller = self.caller();
+        op.quick?(world, args)
     }
 
     fn run_mirrored(&self, op: &Operation, args: &[Value]) -> Returned {
@@ -173,6 +200,18 @@ fn blame(op: &Operation, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
 ///
 /// Each is `Phase Form name(context: World or Host, subject: Type, more: Type) -> Type { body }`.
 macro_rules! operations {
+    (@quick Host, $($rest:tt)*) => { None };
+    (@quick World, $world:ident, $Returns:ty, $body:block, $($param:ident: $Param:ty),*) => {
+        Some(|$world, args| {
+            let mut args = args.iter();
+            $(let $param: $Param = super::types::single_argument($world, args.next())?;)*
+            let run = |$world: &mut crate::World| -> super::Returned {
+                let result: $Returns = $body;
+                Ok(super::types::Returnable::into_value(result))
+            };
+            super::Single::of(run($world).ok()?)
+        })
+    };
     ($(
         $(#[doc = $doc:literal])*
         $phase:ident $form:ident $name:ident(
@@ -195,6 +234,7 @@ macro_rules! operations {
                 let result: $Returns = $body;
                 Ok(super::types::Returnable::into_value(result))
             }),
+            quick: operations!(@quick $Context, $context, $Returns, $body, $subject: $Subject $(, $param: $Param)*),
         }),*];
     };
 }

@@ -4,6 +4,7 @@ use crossfeed_config::{Diagnostic, unknown};
 use crossfeed_flow::{LinkId, PartId, ProcessId, TankId, VesselId};
 use crossfeed_sdk::Value;
 
+use super::types::Resource;
 use super::types::refuse;
 use super::{operations, recipe};
 use crate::blueprint::rank;
@@ -90,14 +91,14 @@ operations! {
     Always Get tanks(world: World, part: PartId) -> Vec<TankId> { world.flow.tanks_on(part).collect() }
 
     /// Its own tank of a resource, or nil.
-    Always Method tank(world: World, part: PartId, resource: &str) -> Option<TankId> {
-        world.flow.tank_on(part, world.catalog.resource(resource)?)
+    Always Method tank(world: World, part: PartId, resource: Resource) -> Option<TankId> {
+        world.flow.tank_on(part, resource.id(world)?)
     }
 
     /// Takes (positive) or gives (negative), and returns what moved, with the same sign.
     /// Without a flow mode, the resource's own applies.
-    Always Method request(world: World, part: PartId, resource: &str, amount: f64, mode: Option<&str>) -> f64 {
-        let (resource, mode) = (world.catalog.resource(resource)?, mode.map(names::flow_mode).transpose()?);
+    Always Method request(world: World, part: PartId, resource: Resource, amount: f64, mode: Option<&str>) -> f64 {
+        let (resource, mode) = (resource.id(world)?, mode.map(names::flow_mode).transpose()?);
         world.request(part, resource, amount, mode).map_err(refuse)?
     }
 

@@ -1,8 +1,7 @@
 //! Who may ask for an operation, and whom else it reaches.
 
-use crossfeed_config::Diagnostic;
 use crossfeed_flow::TankId;
-use crossfeed_sdk::{HandleKind, Value};
+use crossfeed_sdk::{Handle, HandleKind, Value};
 
 use super::{Form, Handled, Operation, Phase};
 use crate::{Host, ModuleId};
@@ -26,21 +25,14 @@ const MIRRORED: [&str; 14] = [
 ];
 
 impl Host {
-    pub(super) fn check(&self, op: &Operation, args: &[Value]) -> Result<(), Box<Diagnostic>> {
+    /// Why an operation may not be performed now, on this subject.
+    pub(super) fn refusal(&self, op: &Operation, subject: Option<Handle>) -> Option<&'static str> {
         let world = self.world();
         let has_started = self
             .caller()
             .map_or(self.in_script(), |id| world.home(world.module(id).part).scene().is_some());
-        let vessel = match args.first() {
-            Some(&Value::Handle(handle)) => {
-                world.vessel_behind(handle).filter(|vessel| !vessel.gone)
-            }
-            _ => None,
-        };
-        let refusal = match op.phase {
-            _ if args.iter().skip(op.params.len() + 1).any(|extra| !extra.is_nil()) => {
-                "too many arguments"
-            }
+        let vessel = subject.and_then(|it| world.vessel_behind(it)).filter(|vessel| !vessel.gone);
+        Some(match op.phase {
             Phase::Module if self.caller().is_none() => "only a module can do this",
             Phase::Scene | Phase::Flight if !has_started => {
                 "this cannot be done while parts are loading; wait for on_start"
@@ -55,9 +47,8 @@ impl Host {
             Phase::Editor if vessel.is_some_and(|vessel| !vessel.in_editor) => {
                 "this can be done only in the editor"
             }
-            _ => return Ok(()),
-        };
-        Err(Box::new(refusal.into()))
+            _ => return None,
+        })
     }
 
     /// The counterparts of an operation's subject, if it is a player's tweak in the editor.

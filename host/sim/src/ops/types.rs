@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use crossfeed_config::Diagnostic;
-use crossfeed_flow::{LinkId, PartId, ProcessId, TankId, VesselId};
+use crossfeed_flow::{LinkId, PartId, ProcessId, ResourceId, TankId, VesselId};
 use crossfeed_sdk::{Handle, HandleKind, Value};
 use slotmap::{Key, KeyData};
 
+use super::Single;
 use crate::world::{CallbackId, NodeId};
 use crate::{Host, ModuleId, World};
 
@@ -46,6 +47,8 @@ pub(super) trait Typed {
 
 pub(super) trait Argument<'a>: Typed + Sized {
     fn read(value: &'a Value) -> Option<Self>;
+
+    fn read_single(single: Single<'a>) -> Option<Self>;
 
     /// The handle that must still name something, if it is one.
     fn must_exist(&self) -> Option<Handle> {
@@ -110,6 +113,11 @@ macro_rules! handled {
                 }
             }
 
+            #[inline(always)]
+            fn read_single(single: Single) -> Option<$type> {
+                single.as_value(|value| Self::read(value))
+            }
+
             #[inline]
             fn must_exist(&self) -> Option<Handle> {
                 $checked.then(|| self.handle())
@@ -158,6 +166,11 @@ macro_rules! plain {
             fn read(value: &'a Value) -> Option<$type> {
                 $read(value)
             }
+
+            #[inline(always)]
+            fn read_single(single: Single) -> Option<$type> {
+                single.as_value($read)
+            }
         })?
     )*};
 }
@@ -167,9 +180,50 @@ plain! {
     bool: "boolean", Value::as_bool;
     i64: "integer", Value::as_integer;
     f64: "number", Value::as_finite;
-    &'a str: "string", Value::as_text;
+    &'a str: "string";
     Rc<str>: "string";
     Value: "any", |value: &Value| Some(value.clone());
+}
+
+impl<'a> Argument<'a> for &'a str {
+    fn read(value: &'a Value) -> Option<&'a str> {
+        value.as_text()
+    }
+
+    #[inline(always)]
+    fn read_single(single: Single<'a>) -> Option<&'a str> {
+        if let Single::Name(name) = single { Some(&name.text) } else { None }
+    }
+}
+
+/// A resource's name, and its id if that is known already.
+#[derive(Clone, Copy)]
+pub(super) struct Resource<'a>(&'a str, Option<ResourceId>);
+
+impl Resource<'_> {
+    #[inline(always)]
+    pub fn id(self, world: &World) -> Result<ResourceId, Diagnostic> {
+        self.1.map_or_else(|| world.catalog.resource(self.0), Ok)
+    }
+}
+
+impl Typed for Resource<'_> {
+    const TYPE: Type = Type::of("string");
+}
+
+impl<'a> Argument<'a> for Resource<'a> {
+    fn read(value: &'a Value) -> Option<Resource<'a>> {
+        Some(Resource(value.as_text()?, None))
+    }
+
+    #[inline(always)]
+    fn read_single(single: Single<'a>) -> Option<Resource<'a>> {
+        if let Single::Name(name) = single {
+            Some(Resource(&name.text, name.resource))
+        } else {
+            None
+        }
+    }
 }
 
 impl<T: Typed> Typed for Option<T> {
@@ -181,12 +235,18 @@ impl<'a, T: Argument<'a>> Argument<'a> for Option<T> {
         if value.is_nil() { Some(None) } else { T::read(value).map(Some) }
     }
 
+    #[inline(always)]
+    fn read_single(single: Single<'a>) -> Option<Option<T>> {
+        if let Single::Nil = single { Some(None) } else { T::read_single(single).map(Some) }
+    }
+
     fn must_exist(&self) -> Option<Handle> {
         self.as_ref()?.must_exist()
     }
 }
 
 impl<T: Returnable> Returnable for Option<T> {
+    #[inline]
     fn into_value(self) -> Value {
         self.map_or(Value::Nil, T::into_value)
     }
@@ -233,6 +293,16 @@ pub(super) fn argument<'a, T: Argument<'a>>(
         Some(handle) if !context.holds(handle) => Err(gone(handle)),
         _ => Ok(read),
     }
+}
+
+/// As `argument`, but it does not say what is wrong.
+#[inline(always)]
+pub(super) fn single_argument<'a, T: Argument<'a>>(
+    world: &World,
+    given: Option<&Single<'a>>,
+) -> Option<T> {
+    let read = T::read_single(*given.unwrap_or(&Single::Nil))?;
+    read.must_exist().is_none_or(|handle| world.holds(handle)).then_some(read)
 }
 
 #[cold]

@@ -184,7 +184,7 @@ impl World {
     }
 
     /// Whether the handle still names something.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, handle: Handle) -> bool {
         let key = KeyData::from_ffi(handle.id);
         match handle.kind {
@@ -200,7 +200,7 @@ impl World {
     }
 
     /// The vessel that a handle names, or that holds the part, tank or module that it names.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vessel_behind(&self, handle: Handle) -> Option<&Vessel> {
         match handle.kind {
             HandleKind::Vessel => self.vessels.get(usize::try_from(handle.id).ok()?),
@@ -208,7 +208,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn part_behind(&self, Handle { kind, id }: Handle) -> Option<PartId> {
         let id = u32::try_from(id).ok()?;
         match kind {
