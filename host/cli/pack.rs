@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crossfeed_config::{Diagnostic, unknown};
-use crossfeed_runtime::{ModHome, missing_path};
+use crossfeed_runtime::{ModHome, check_writable, write_file};
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -51,11 +51,11 @@ fn pack(args: &Args, console: &mut Console) -> Result<(), Diagnostic> {
         if is_plain && home.folders == [Path::new(".")] { &home.name } else { &home.folder_name };
     let version = home.version.as_ref().map(|version| format!("-{version}")).unwrap_or_default();
     let output = args.output.clone().unwrap_or_else(|| format!("{root}{version}.zip").into());
-    missing_path("folder", output.parent().unwrap_or(&output)).map_or(Ok(()), Err)?;
     if output.symlink_metadata().is_ok() {
         let hint = "raise the mod's version, or name another file with `--output`".to_owned();
         return Err(Diagnostic::error(format!("{} is there already", output.display())).hint(hint));
     }
+    check_writable(&output)?;
 
     let refusal = |reason| Err(format!("`{}` is not packed: {reason}", home.name).into());
     if !has_begun() {
@@ -74,8 +74,7 @@ fn pack(args: &Args, console: &mut Console) -> Result<(), Diagnostic> {
     }
 
     let files = files_of(home)?;
-    write(&output, root, &files)
-        .map_err(|error| format!("cannot write {}: {error}", output.display()))?;
+    write_file(&output, |file| write(file, root, &files))?;
     let line = format!("{}: {}\n", output.display(), count(files.len(), "file"));
     console.print(|out| out.write_all(printable(&line).as_bytes()));
     Ok(())
@@ -98,6 +97,11 @@ fn files_of(home: &ModHome) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
             }
             let within = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
             let within = within.replace(std::path::MAIN_SEPARATOR, "/");
+            // Elsewhere `..\x` would unpack outside the mod, and the others not at all.
+            let is_odd = |c: char| c.is_control() || c == '\\' || c == char::REPLACEMENT_CHARACTER;
+            if within.contains(is_odd) {
+                return Err(format!("{path:?} has a name that not every system can unpack").into());
+            }
             files.extend(entry.file_type().is_file().then(|| (within, path.to_owned())));
         }
     }
@@ -114,13 +118,13 @@ fn is_shared(entry: &DirEntry) -> bool {
         || entry.path().ends_with("native/target"))
 }
 
-/// Equal files make an equal zip, and none is left half written.
-fn write(output: &Path, root: &str, files: &[(String, PathBuf)]) -> io::Result<()> {
-    let mut zip = ZipWriter::new(io::Cursor::new(Vec::new()));
+/// Equal files make an equal zip.
+fn write(file: &mut File, root: &str, files: &[(String, PathBuf)]) -> io::Result<()> {
+    let mut zip = ZipWriter::new(file);
     for (within, path) in files {
         zip.start_file(format!("{root}/{within}"), SimpleFileOptions::default())?;
-        io::copy(&mut File::open(path)?, &mut zip)?;
+        let named = |error| io::Error::other(format!("{}: {error}", path.display()));
+        io::copy(&mut File::open(path).map_err(named)?, &mut zip)?;
     }
-    let (bytes, mut file) = (zip.finish()?.into_inner(), File::create_new(output)?);
-    io::Write::write_all(&mut file, &bytes).inspect_err(|_| _ = std::fs::remove_file(output))
+    Ok(zip.finish().map(drop)?)
 }

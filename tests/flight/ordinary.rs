@@ -153,3 +153,38 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_none_and_neither_costs_the_save(
         assert_eq!(folder.read("out.sfs"), folder.read("expected.sfs"), "{words}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_half_way_leaves_the_earlier_file() {
+    let folder = Folder::new("");
+    folder.run("new cosy").clean();
+    let tests = "for n = 1, 20 do test(('x'):rep(2000) .. n, function() end) end";
+    folder.write("mods/cosy/tests/many.lua", tests);
+    for words in ["run --save out.sfs", "run --plot out.svg", "test --junit out.xml"] {
+        let file = words.rsplit(' ').next().unwrap();
+        folder.run(words).exits(0);
+        let before = folder.read(file);
+        // No file may grow past a block, as on a disk that fills.
+        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {words}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_crossfeed")]).current_dir(folder.path(""));
+        Output::of(shell.env("CROSSFEED_UNSUPERVISED", "1")).exits(1).says(&["cannot write", file]);
+        assert_eq!(folder.read(file), before);
+    }
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 4, "nothing is left beside");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_that_cannot_be_written_is_found_out_before_the_work() {
+    for words in [
+        "run --save /proc/a.sfs",
+        "run --csv /proc/a",
+        "run --plot /proc/a.svg",
+        "test --junit /proc/a",
+    ] {
+        let output = Folder::new("").run(words).says(&["cannot write /proc/a"]);
+        assert_eq!(output.stdout, "", "{words}");
+    }
+}

@@ -66,3 +66,14 @@ fn a_link_takes_nothing_from_outside_the_mod() {
     folder.run("pack cosy").exits(1).says(&["notes.txt is a link that leads outside"]);
     assert!(!folder.path("cosy-0.1.0.zip").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_name_that_would_unpack_elsewhere_or_not_at_all_is_refused() {
+    for name in ["a\\..\\..\\b", "a\nb"] {
+        let folder = cosy();
+        folder.write(&format!("mods/cosy/{name}"), "");
+        folder.run("pack cosy").exits(1).says(&["not every system can unpack"]);
+        assert!(!folder.path("cosy-0.1.0.zip").exists());
+    }
+}

@@ -1,7 +1,6 @@
 //! The SVG chart: a small panel for each quantity, all over the same time.
 
 use std::error::Error;
-use std::path::Path;
 
 use crossfeed_sdk::Value;
 use plotters::coord::Shift;
@@ -28,7 +27,7 @@ const GREY: RGBColor = RGBColor(110, 119, 129);
 const GRID: RGBColor = RGBColor(232, 235, 238);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), Box<dyn Error>>;
+type Drawn<T = ()> = Result<T, Box<dyn Error>>;
 type Line<'a> = (&'a Column, &'a Series);
 
 #[derive(Default)]
@@ -59,7 +58,7 @@ impl Chart {
         }
     }
 
-    pub fn write(self, path: &Path, columns: &[Column]) -> Drawn {
+    pub fn svg(self, columns: &[Column]) -> Drawn<String> {
         let lines = columns.iter().zip(&self.series).filter(|(_, series)| !series.0.is_empty());
         let (mut shown, mut steady): (Vec<Line>, Vec<Line>) =
             lines.partition(|line| line.0.kind == Kind::Chosen || range_of(&[*line]).is_some());
@@ -84,7 +83,7 @@ impl Chart {
         }
         page.present()?;
         drop((page, header, body));
-        Ok(std::fs::write(path, svg)?)
+        Ok(svg)
     }
 
     fn draw_header(&self, area: &Area, steady: &[Line]) -> Drawn {

@@ -1,16 +1,18 @@
 //! Chooses the moments to record, and reads the vessel at each.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use crossfeed_config::Diagnostic;
+use crossfeed_runtime::{cannot_write, write_file};
 use crossfeed_sdk::Value;
 use crossfeed_sim::analysis::Probe;
 use crossfeed_sim::{Happening, Host, TICK};
 
+use super::Args;
 use super::chart::Chart;
 use super::sheet::Sheet;
-use super::{Args, cannot_write};
 
 /// A run has about this many evenly spaced rows.
 const SAMPLES: f64 = 1000.0;
@@ -121,10 +123,11 @@ impl Log {
     pub fn finish(&mut self, host: &Host) -> Vec<Diagnostic> {
         self.record(host);
         let sheet = self.sheet.take().and_then(|(path, sheet)| {
-            sheet.write(&path, &self.columns).err().map(|error| cannot_write(&path, error))
+            write_file(&path, |file| Ok(sheet.write(file, &self.columns)?)).err()
         });
         let chart = self.chart.take().and_then(|(path, chart)| {
-            chart.write(&path, &self.columns).err().map(|error| cannot_write(&path, error))
+            let svg = chart.svg(&self.columns).map_err(|error| io::Error::other(error.to_string()));
+            write_file(&path, |file| file.write_all(svg?.as_bytes())).err()
         });
         sheet.into_iter().chain(chart).collect()
     }

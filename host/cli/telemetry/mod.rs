@@ -11,8 +11,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crossfeed_config::Diagnostic;
-use crossfeed_runtime::has_extension;
+use crossfeed_runtime::{check_writable, has_extension};
 use crossfeed_sim::Host;
 
 use self::log::Log;
@@ -45,7 +44,7 @@ fn output_file(text: &str) -> Result<PathBuf, String> {
     match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
         _ if path.is_dir() => Err("that is a folder".into()),
         Some(folder) if !folder.is_dir() => Err(format!("there is no folder {}", folder.display())),
-        _ => Ok(path.into()),
+        _ => check_writable(path).map(|()| path.into()).map_err(|error| error.message),
     }
 }
 
@@ -98,8 +97,4 @@ impl Recorder {
         let failures = self.0.map(|log| log.borrow_mut().finish(host)).unwrap_or_default();
         host.diagnose(failures);
     }
-}
-
-fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
 }

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Seek};
-use std::path::Path;
 
 use crossfeed_sdk::Value;
 use csv::{ReaderBuilder, Writer, WriterBuilder};
@@ -37,12 +36,12 @@ impl Sheet {
         self.last = Some(Row { time, values, stages });
     }
 
-    pub fn write(mut self, path: &Path, columns: &[Column]) -> csv::Result<()> {
+    pub fn write(mut self, file: &mut File, columns: &[Column]) -> csv::Result<()> {
         self.flush();
         self.failure.map_or(Ok(()), Err)?;
         let mut rows = self.rows.into_inner().map_err(|error| error.into_error())?;
         rows.rewind()?;
-        let mut out = Writer::from_path(path)?;
+        let mut out = Writer::from_writer(file);
         let names = columns.iter().map(|column| as_text(&column.name));
         out.write_record(["time".into()].into_iter().chain(names).chain(["event".into()]))?;
         for row in

@@ -1,7 +1,6 @@
 //! The results as JUnit XML.
 
-use std::io;
-use std::path::Path;
+use std::io::{self, Write};
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
@@ -11,7 +10,7 @@ use crate::console::printable;
 
 type Xml = Writer<Vec<u8>>;
 
-pub fn write(path: &Path, records: &[Record]) -> io::Result<()> {
+pub fn write(file: &mut impl Write, records: &[Record]) -> io::Result<()> {
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     group(&mut xml, "testsuites", "crossfeed", records, |xml| {
@@ -23,7 +22,7 @@ pub fn write(path: &Path, records: &[Record]) -> io::Result<()> {
         }
         Ok(())
     })?;
-    std::fs::write(path, [&xml.into_inner()[..], b"\n"].concat())
+    file.write_all(&[&xml.into_inner()[..], b"\n"].concat())
 }
 
 fn group(

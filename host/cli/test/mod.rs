@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use crossfeed_runtime::missing_path;
+use crossfeed_runtime::{check_writable, write_file};
 
 use crate::args::{ModArgs, WRONG_USAGE, seconds};
 pub use journal::has_begun;
@@ -52,9 +52,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let mut console = args.mods.console([])?;
     // Better now than after the tests.
-    if let Some(error) =
-        args.junit.as_deref().and_then(|path| missing_path("folder", path.parent()?))
-    {
+    if let Some(Err(error)) = args.junit.as_deref().map(check_writable) {
         console.show([error]);
         return Err(ExitCode::from(WRONG_USAGE));
     }
@@ -74,8 +72,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
         return Ok(console.exit_code());
     };
     if let Some(path) = &args.junit {
-        let cannot = |error| format!("cannot write {}: {error}", path.display()).into();
-        console.show(junit::write(path, &records).err().map(cannot));
+        console.show(write_file(path, |file| junit::write(file, &records)).err());
     }
     Ok(console.exit_code())
 }

@@ -1,9 +1,11 @@
-//! Reads files, from disk or from the binary.
+//! Reads files, from disk or from the binary, and writes them whole or not at all.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use atomic_write_file::AtomicWriteFile;
 use crossfeed_config::{Diagnostic, Source, did_you_mean};
 
 /// The largest real config is a few megabytes, and the largest save some tens.
@@ -32,7 +34,7 @@ impl Location {
         let bytes = match self {
             Location::Disk(path) => read_limited(path).map(Into::into),
             Location::Bundled(path) => {
-                crossfeed_mods::read(path).ok_or(std::io::ErrorKind::NotFound.into())
+                crossfeed_mods::read(path).ok_or(io::ErrorKind::NotFound.into())
             }
         };
         let bytes = bytes.map_err(|error| format!("cannot read {}: {error}", self.name()))?;
@@ -40,15 +42,48 @@ impl Location {
     }
 }
 
-fn read_limited(path: &Path) -> std::io::Result<Vec<u8>> {
-    let file = std::fs::File::open(path)?;
-    let too_large = || std::io::Error::other(format!("it is over {} MB", MAX_FILE_BYTES >> 20));
+fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let too_large = || io::Error::other(format!("it is over {} MB", MAX_FILE_BYTES >> 20));
     let size = Some(file.metadata()?.len())
         .filter(|&size| size <= MAX_FILE_BYTES)
         .ok_or_else(too_large)?;
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// If `write` fails or the process dies, what was at `path` is as it was.
+pub fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    let written = replacement(path).and_then(|replacement| match replacement {
+        Some(mut file) => write(&mut file).and_then(|()| file.commit()),
+        None => write(&mut File::create(path)?),
+    });
+    written.map_err(|error| cannot_write(path, error))
+}
+
+/// Refuses now what [`write_file`] would refuse after long work.
+pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
+    missing_path("folder", path.parent().unwrap_or(path)).map_or(Ok(()), Err)?;
+    replacement(path).map(drop).map_err(|error| cannot_write(path, error))
+}
+
+pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
+}
+
+/// `None` for a pipe or a device, which is written to and not replaced.
+fn replacement(path: &Path) -> io::Result<Option<AtomicWriteFile>> {
+    match path.metadata() {
+        Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(old) if !old.is_file() => Ok(None),
+        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        // A link is to keep leading to the file.
+        _ => AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into())).map(Some),
+    }
 }
 
 /// In any letter case.

@@ -21,7 +21,7 @@ mod vessels;
 pub use cards::{DependencyCard, ModCard};
 pub use crossfeed_mods::STOCK;
 pub use discover::{ModHome, Starter, is_bundled_name, mods_within};
-pub use files::{has_extension, missing_path};
+pub use files::{cannot_write, check_writable, has_extension, missing_path, write_file};
 pub use live::{Live, MAX_PLUGINS};
 pub use prompt::Prompt;
 pub use reload::{Listener, Reload, Watcher};

@@ -4,19 +4,17 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use atomic_write_file::AtomicWriteFile;
 use crossfeed_config::Diagnostic;
 use crossfeed_sim::{
     Blueprint, Files, Game, Host, VesselFormat, VesselId, check_craft_format, check_format,
 };
 
-use crate::files::{Location, MAX_FILE_BYTES, has_extension, missing_path};
+use crate::files::{Location, MAX_FILE_BYTES, check_writable, has_extension, write_file};
 use crate::vessels::{Hangar, read_nodes, vessel_format};
 
 /// Refuses a path unless it is new, empty, or holds a whole file of its kind that this version reads.
 pub fn check_save_path(path: &Path) -> Result<(), Diagnostic> {
-    missing_path("folder", path.parent().unwrap_or(path)).map_or(Ok(()), Err)?;
-    let Ok(metadata) = path.metadata() else { return Ok(()) };
+    let Ok(metadata) = path.metadata() else { return check_writable(path) };
     let check = || {
         if !metadata.is_file() || metadata.permissions().readonly() {
             return Err("it is not a file that can be written".into());
@@ -35,7 +33,8 @@ pub fn check_save_path(path: &Path) -> Result<(), Diagnostic> {
     check().map_err(|error: Diagnostic| Diagnostic {
         message: format!("`{}` will not be overwritten: {}", path.display(), error.message),
         ..error
-    })
+    })?;
+    check_writable(path)
 }
 
 /// Writes `vessel` to a `.craft` or `.toml` file, or the whole world to any other.
@@ -67,11 +66,7 @@ pub fn write_save(path: &Path, text: &str) -> Result<(), Diagnostic> {
         )
         .into());
     }
-    // A link is to keep leading to the save.
-    let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()));
-    file = file.and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file));
-    file.and_then(AtomicWriteFile::commit)
-        .map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+    write_file(path, |file| file.write_all(text.as_bytes()))
 }
 
 /// Is asked whenever a script is about to write over a file.

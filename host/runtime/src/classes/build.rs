@@ -5,14 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use atomic_write_file::AtomicWriteFile;
 use crossfeed_config::{Diagnostic, Diagnostics};
 use serde::Deserialize;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::database::Sources;
 use crate::discover::discover;
-use crate::files::has_extension;
+use crate::files::{cannot_write, has_extension, write_file};
 use crate::library::NATIVE_MANIFEST;
 
 /// The source of a mod's plugin. It can be built on any thread.
@@ -111,8 +110,7 @@ impl NativeCrate {
             fail(format!("{} makes no dynamic library", self.manifest.display())).hint(hint)
         })?;
         let path = self.plugins.join(library.file_name().unwrap_or_default());
-        let changed = self.install(&library, &path);
-        let changed = changed.map_err(|error| fail(format!("{}: {error}", path.display())))?;
+        let changed = self.install(&library, &path).map_err(|error| fail(error.message))?;
         Ok(Built { path, changed })
     }
 
@@ -127,14 +125,12 @@ impl NativeCrate {
     }
 
     /// A host that is watching never sees half of it.
-    fn install(&self, library: &Path, path: &Path) -> std::io::Result<bool> {
-        let bytes = std::fs::read(library)?;
+    fn install(&self, library: &Path, path: &Path) -> Result<bool, Diagnostic> {
+        let bytes = std::fs::read(library).map_err(|error| cannot_write(path, error))?;
         if std::fs::read(path).is_ok_and(|old| old == bytes) {
             return Ok(false);
         }
-        std::fs::create_dir_all(&self.plugins)?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(&bytes)?;
-        file.commit().map(|()| true)
+        std::fs::create_dir_all(&self.plugins).map_err(|error| cannot_write(path, error))?;
+        write_file(path, |file| file.write_all(&bytes)).map(|()| true)
     }
 }
