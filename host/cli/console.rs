@@ -1,6 +1,7 @@
 //! Writes logs, traces and diagnostics to standard error, and results to standard output.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,6 +11,9 @@ use crossfeed_config::Diagnostic;
 use crossfeed_sim::Trace;
 use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use crossterm::{cursor, queue};
+
+/// Of a longer line in a message or a quoted file, only so many bytes are shown.
+const MAX_LINE: usize = 5000;
 
 /// Whether there are lines below the cursor that the next output must wipe.
 static FOOTER: AtomicBool = AtomicBool::new(false);
@@ -135,21 +139,41 @@ impl Console {
 
 fn render(diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+    let mut group = Group::with_title(level.primary_title(abridged(&diagnostic.message)));
     let mut hints = diagnostic.hints.clone();
     if let Some(span) = diagnostic.span.as_ref().filter(|span| span.source.text().is_empty()) {
         // A plugin has no text to quote.
         group = group.element(Origin::path(printable(span.file())));
     } else if let Some(span) = &diagnostic.span {
-        let (line, marked) = span.excerpt();
+        let (line, marked) = around_mark(span.excerpt());
         hints.extend(look_alike_hint(line).filter(|_| diagnostic.is_error()));
         // The renderer spells out only ASCII's controls. The others are two bytes long, as this is.
         let line = line.replace(|c: char| c.is_control() && !c.is_ascii(), "·");
         let snippet = Snippet::source(line).path(printable(span.file())).line_start(span.line());
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
     }
-    let hints = hints.iter().map(|hint| Level::HELP.message(printable(hint)));
+    let hints = hints.iter().map(|hint| Level::HELP.message(abridged(hint)));
     Renderer::styled().render(&[group.elements(hints)])
+}
+
+/// A message that quotes a huge value loses the middle of it.
+fn abridged(text: &str) -> String {
+    let cut = |line: &str| {
+        if line.len() <= MAX_LINE {
+            return printable(line);
+        }
+        let head = &line[..line.floor_char_boundary(MAX_LINE / 10)];
+        let tail = &line[line.ceil_char_boundary(line.len() - MAX_LINE / 10)..];
+        printable(&format!("{head}…{tail}"))
+    };
+    text.split('\n').map(cut).collect::<Vec<_>>().join("\n")
+}
+
+/// The renderer shows little of a long line, but takes 30 times its size in memory.
+fn around_mark((line, marked): (&str, Range<usize>)) -> (&str, Range<usize>) {
+    let start = line.floor_char_boundary(marked.start.saturating_sub(MAX_LINE / 2));
+    let end = line.floor_char_boundary(start + MAX_LINE);
+    (&line[start..end], marked.start - start..marked.end.min(end) - start)
 }
 
 /// Names a character that web pages and word processors put in place of a plain one.

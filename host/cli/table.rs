@@ -9,6 +9,8 @@ use crate::units::grouped;
 
 /// Longer lists lose their middle.
 const MAX_ROWS: usize = 60;
+/// A wider cell sticks out, and does not widen every other row.
+const MAX_WIDTH: usize = 200;
 
 /// Prints a command's result, for a person or as JSON.
 pub fn print_result(console: &mut Console, json: bool, result: &(impl Display + Serialize)) {
@@ -16,8 +18,14 @@ pub fn print_result(console: &mut Console, json: bool, result: &(impl Display + 
         if !json {
             return out.write_all(printable(&result.to_string()).as_bytes());
         }
-        serde_json::to_writer_pretty(&mut *out, result)?;
-        writeln!(out)
+        // JSON must escape only ASCII's controls, but a terminal obeys these too.
+        let (text, mut from) = (serde_json::to_string_pretty(result)?, 0);
+        for (at, control) in text.match_indices(|c| ('\u{7f}'..='\u{9f}').contains(&c)) {
+            write!(out, "{}", &text[from..at])?;
+            control.chars().try_for_each(|c| write!(out, "\\u{:04x}", u32::from(c)))?;
+            from = at + control.len();
+        }
+        writeln!(out, "{}", &text[from..])
     });
 }
 
@@ -42,12 +50,17 @@ pub fn write_whole_table<const N: usize>(
     mut rows: Vec<[String; N]>,
 ) -> fmt::Result {
     rows.insert(0, heading.map(String::from));
-    let widths: [usize; N] =
-        std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).fold(0, usize::max));
+    for cell in rows.iter_mut().flatten().filter(|cell| cell.contains(['\n', '\t'])) {
+        *cell = cell.replace('\n', "\\n").replace('\t', " ");
+    }
+    let widths: [usize; N] = std::array::from_fn(|i| {
+        let widths = rows.iter().map(|row| row[i].chars().count());
+        widths.filter(|&width| width <= MAX_WIDTH).fold(0, usize::max)
+    });
     for row in &rows {
         let mut line = String::new();
         for ((cell, width), to_right) in row.iter().zip(widths).zip(to_right) {
-            let padding = " ".repeat(width - cell.chars().count());
+            let padding = " ".repeat(width.saturating_sub(cell.chars().count()));
             line +=
                 &if to_right { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") };
         }

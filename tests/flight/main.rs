@@ -12,6 +12,7 @@ mod engines;
 mod examples;
 mod faults;
 mod flow;
+mod huge;
 mod kit;
 mod lifecycle;
 mod mods;

@@ -123,8 +123,8 @@ fn blame(shared: &Shared, status: ExitStatus) -> Result<Crash, ExitCode> {
         return Err(INTERRUPTED_STATUS.into());
     }
     log::error!(
-        "the host {cause} while no module was being called; a plugin's own thread, or memory that \
-         it spoilt earlier, can do that, which --no-native would show"
+        "the host {cause} while no module was being called; it may have run out of memory, or a \
+         plugin's own thread or memory that it spoilt may be the cause, which --no-native would show"
     );
     Err(ExitCode::FAILURE)
 }

@@ -16,6 +16,8 @@ use super::sheet::Sheet;
 
 /// A run has about this many evenly spaced rows.
 const SAMPLES: f64 = 1000.0;
+/// The most that `--every` may ask for. A spreadsheet opens a tenth of that.
+const MAX_SAMPLES: f64 = 1e7;
 /// Rates may change on every tick. Between two samples, only so many changes get a row.
 const MAX_CHANGES: usize = 100;
 
@@ -48,6 +50,7 @@ pub struct Log {
     start: f64,
     duration: Option<f64>,
     every: Option<f64>,
+    samples: f64,
     next_sample: f64,
     changes: usize,
     last_time: f64,
@@ -57,6 +60,11 @@ pub struct Log {
 
 impl Log {
     pub fn new(args: &Args, host: &Host, duration: Option<f64>) -> Result<Log, Diagnostic> {
+        let every = args.every.map(|every| every.max(TICK / 1000.0));
+        if every.zip(duration).is_some_and(|(every, duration)| duration / every > MAX_SAMPLES) {
+            let error = Diagnostic::error(format!("--every asks for over {MAX_SAMPLES} rows"));
+            return Err(error.hint("raise it, or shorten --for".to_owned()));
+        }
         let world = host.world();
         let mut probes = Vec::new();
         for (vessel, path) in
@@ -85,7 +93,8 @@ impl Log {
             resources: vec![],
             start: world.time(),
             duration,
-            every: args.every,
+            every,
+            samples: 0.0,
             next_sample: world.time(),
             changes: 0,
             last_time: f64::NAN,
@@ -109,6 +118,12 @@ impl Log {
             (self.start, self.next_sample) = (self.start.min(time), time);
         }
         if time >= self.due() {
+            if self.every.take_if(|_| self.samples > MAX_SAMPLES).is_some() {
+                log::warn!(
+                    "--every has made {MAX_SAMPLES} rows; the rest are spaced as without it"
+                );
+            }
+            self.samples += 1.0;
             let interval = self.interval(time);
             let passed = ((time.max(self.next_sample) - self.start) / interval + 1e-6).floor();
             (self.next_sample, self.changes) = (self.start + (passed + 1.0) * interval, 0);
@@ -134,8 +149,7 @@ impl Log {
 
     /// 1, 2 or 5 times a power of ten. Where the run's length is unknown, it grows with the time flown.
     fn interval(&self, time: f64) -> f64 {
-        let chosen = self.every.map(|every| every.max(TICK / 1000.0));
-        chosen.unwrap_or_else(|| {
+        self.every.unwrap_or_else(|| {
             let rough = self.duration.unwrap_or((time - self.start).max(100.0)) / SAMPLES;
             let power = 10f64.powf(rough.max(TICK).log10().floor());
             let mut round = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power);

@@ -7,8 +7,15 @@ use toml::de::{DeTable, DeValue};
 
 use crate::{Diagnostic, Entry, Node, Source};
 
+/// The reader takes some twenty times a file's size in memory.
+pub const MAX_TOML_BYTES: usize = 32 << 20;
+
 /// Tables become children. A list of numbers becomes one value, and any other list repeats its key.
 pub fn parse_toml(source: &Arc<Source>) -> Result<Node, Diagnostic> {
+    if source.text().len() > MAX_TOML_BYTES {
+        let message = format!("a TOML file may have at most {} MB", MAX_TOML_BYTES >> 20);
+        return Err(Diagnostic::error(message).at(source.span(0..0)));
+    }
     let table = DeTable::parse(source.text()).map_err(|error| {
         Diagnostic::error(error.message()).at(source.span(error.span().unwrap_or(0..0)))
     })?;

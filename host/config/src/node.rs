@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -130,11 +131,13 @@ impl Node {
     /// Warns of keys that are a slip away from a known one which the node lacks.
     pub fn misspelt_keys(&self, known: &[&str]) -> Vec<Diagnostic> {
         let strays = self.entries.iter().filter(|entry| !known.contains(&entry.key()));
+        let mut lacks = BTreeMap::new();
         let warn = |entry: &Entry| {
             let meant = crate::near_miss(entry.key(), known.iter().copied())?;
             let warning = Diagnostic::warning(format!("nothing reads `{}`", entry.key()));
             let hint = format!("did you mean `{meant}`?");
-            self.entry(meant).is_none().then(|| warning.at(entry.span()).hint(hint))
+            let is_lacking = *lacks.entry(meant).or_insert_with(|| self.entry(meant).is_none());
+            is_lacking.then(|| warning.at(entry.span()).hint(hint))
         };
         strays.filter_map(warn).collect()
     }

@@ -8,6 +8,8 @@ use crate::{Diagnostic, Diagnostics, Entry, Node, Source, Span, scan};
 
 /// How deep nodes may nest. Real files stay under 20.
 pub const MAX_DEPTH: usize = 200;
+/// A node counts three, as the game writes it. Each takes many times its length in memory.
+pub const MAX_LINES: usize = 16_000_000;
 
 /// Returns a typeless node that holds all that could be read. Unbalanced braces are warnings.
 pub fn parse(source: &Arc<Source>, diagnostics: &mut Diagnostics) -> Node {
@@ -33,6 +35,7 @@ struct Parser<'a> {
     /// The type that the next `{` opens.
     kind: Option<Range<usize>>,
     kind_is_used: bool,
+    lines: usize,
 }
 
 struct Open {
@@ -57,6 +60,7 @@ impl<'a> Parser<'a> {
             open: Vec::with_capacity(8),
             kind: None,
             kind_is_used: false,
+            lines: 0,
         }
     }
 
@@ -76,6 +80,7 @@ impl<'a> Parser<'a> {
         loop {
             at = scan::skip_blanks(bytes, at);
             at = match bytes[at..] {
+                _ if self.lines > MAX_LINES => return self.give_up(at),
                 [] => break,
                 [b'{', ..] if self.open.len() == MAX_DEPTH => {
                     let error = Diagnostic::error(format!("nodes nest more than {MAX_DEPTH} deep"));
@@ -107,6 +112,7 @@ impl<'a> Parser<'a> {
                 self.discard(key.start..equals + 1);
             } else {
                 self.entries.push(Entry::sliced(self.source, key.into(), value.into()));
+                self.lines += 1;
                 self.set_kind(None);
             }
         } else {
@@ -153,6 +159,7 @@ impl<'a> Parser<'a> {
         let (first_entry, first_child) = (self.entries.len(), self.children.len());
         self.open.push(Open { kind: kind.into(), first_entry, first_child });
         self.kind_is_used = true;
+        self.lines += 3;
         brace + 1
     }
 
@@ -169,6 +176,15 @@ impl<'a> Parser<'a> {
         node.entries = self.entries.split_off(open.first_entry);
         node.children = self.children.split_off(open.first_child);
         node
+    }
+
+    #[cold]
+    fn give_up(&mut self, at: usize) {
+        (self.entries, self.children, self.open) = Default::default();
+        let message = format!("the file has over {MAX_LINES} lines, so none of it is read");
+        let error = Diagnostic::error(message)
+            .hint("a value counts as one, and a node as three".to_owned());
+        self.report(error, at..at);
     }
 
     fn report_surplus_brace(&mut self, at: usize) {

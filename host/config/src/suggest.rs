@@ -2,6 +2,9 @@
 
 use crate::Diagnostic;
 
+/// Comparing two names takes the product of their lengths, and no one types a longer one.
+const MAX_LENGTH: usize = 200;
+
 /// The name that differs only in letter case, underscores or a single slip.
 ///
 /// Strict enough to accuse a name that would otherwise be let through.
@@ -30,6 +33,9 @@ fn closest<'a>(
     known: impl IntoIterator<Item = &'a str>,
     max_slips: usize,
 ) -> Option<&'a str> {
+    if name.len() > MAX_LENGTH {
+        return None;
+    }
     let fold = |text: &str| text.replace('_', "").to_lowercase();
     let length = |text: &str| text.chars().filter(|&character| character != '_').count();
     let (wanted, mut folded) = (length(name), None);

@@ -120,12 +120,16 @@ impl Usage {
 
     /// Lua knows only the line, and of a long statement only the last, so the text is searched.
     fn span_of(&self, access: &Access) -> Span {
+        const MAX_STATEMENT_LINES: usize = 500;
         let (text, line) = (self.source.text(), self.source.line_span(access.line));
         let is_name = |character: char| character.is_alphanumeric() || character == '_';
         let is_whole = |&at: &usize| {
             !text[..at].ends_with(is_name) && !text[at + access.key.len()..].starts_with(is_name)
         };
-        let places = text[..line.range.end].rmatch_indices(&*access.key).map(|(at, _)| at);
+        let from =
+            self.source.line_span(access.line.saturating_sub(MAX_STATEMENT_LINES)).range.start;
+        let places =
+            text[from..line.range.end].rmatch_indices(&*access.key).map(|(at, _)| from + at);
         let mut places = places.filter(is_whole).peekable();
         let nearest = places.peek().copied();
         let at = places.take_while(|&at| at >= line.range.start).last().or(nearest);

@@ -11,6 +11,9 @@ use rustc_hash::FxBuildHasher;
 
 use crate::names;
 
+/// Past so many problems, an unknown name no longer costs a search for the nearest.
+const MAX_SEARCHES: usize = 1000;
+
 #[derive(Clone)]
 pub(crate) struct ResourceDef {
     pub flow: Resource,
@@ -149,7 +152,13 @@ impl Catalog {
                 "flowState",
                 "flowMode",
             ]));
-            let resource = node.required("name").and_then(|name| self.resource_at(name));
+            let resource = node.required("name").and_then(|name| {
+                if diagnostics.len() < MAX_SEARCHES {
+                    return self.resource_at(name);
+                }
+                let error = || unknown("resource", name.value(), []).at(name.span());
+                self.find_resource(name.value()).ok_or_else(error)
+            });
             let tank = report(resource.and_then(|resource| read_tank(resource, node)), diagnostics);
             let is_first = |new: &Tank| tanks.iter().all(|tank| tank.resource != new.resource);
             tanks.extend(tank.filter(is_first));

@@ -30,7 +30,12 @@ pub(super) fn match_nodes(
 ) -> Vec<Option<usize>> {
     let (mut matched, mut is_taken) = (vec![None; modules.len()], vec![false; nodes.len()]);
     for (by_id, by_name) in [(true, true), (true, false), (false, true), (false, false)] {
-        for (slot, module) in matched.iter_mut().zip(modules).filter(|(slot, _)| slot.is_none()) {
+        let mut first_free = 0;
+        for (slot, module) in matched.iter_mut().zip(modules) {
+            if slot.is_some() || by_id && module_id(&module.config).is_none() {
+                continue;
+            }
+            first_free += is_taken[first_free..].iter().take_while(|&&taken| taken).count();
             let fits = |&place: &usize| {
                 let name = nodes[place].value("name").unwrap_or_default();
                 let is_kin = || {
@@ -45,7 +50,7 @@ pub(super) fn match_nodes(
                 };
                 (if by_name { name == &*module.name } else { is_kin() }) && id_fits()
             };
-            *slot = (0..nodes.len()).filter(|&place| !is_taken[place]).find(fits);
+            *slot = (first_free..nodes.len()).filter(|&place| !is_taken[place]).find(fits);
             slot.iter().for_each(|&place| is_taken[place] = true);
         }
     }
@@ -63,9 +68,12 @@ pub(super) fn unmatched(
     nodes: &[Arc<Node>],
     matched: &[Option<usize>],
 ) -> Vec<Arc<Node>> {
-    let taker = |place| matched.iter().position(|&it| it == Some(place)).map(|at| modules[at]);
+    let mut takers = vec![None; nodes.len()];
+    for (place, &module) in matched.iter().zip(modules) {
+        place.iter().for_each(|&place| takers[place] = Some(module));
+    }
     let is_left = |&(place, node): &(usize, &Arc<Node>)| {
-        taker(place).is_none_or(|module| is_anothers(node, module))
+        takers[place].is_none_or(|module| is_anothers(node, module))
     };
     let left = nodes.iter().enumerate().filter(is_left);
     left.map(|(_, node)| node.clone()).collect()

@@ -97,6 +97,9 @@ impl Schema {
     }
 }
 
+/// Of each kind. They are found by searching a list.
+const MAX_MEMBERS: usize = 1000;
+
 /// Reads each of a description's fields, events or actions, in the order of their names.
 fn declare_all<T>(
     described: &Value,
@@ -106,6 +109,12 @@ fn declare_all<T>(
     let key = format!("{what}s");
     let misshapen = || (Rc::from(&*key), format!("`{key}` must be a table of names").into());
     let entries = described.get(&key).map_or(Some(&[][..]), Value::as_map).ok_or_else(misshapen)?;
+    if entries.len() > MAX_MEMBERS {
+        return Err((
+            Rc::from(&*key),
+            format!("a module may have at most {MAX_MEMBERS} {key}").into(),
+        ));
+    }
     let mut entries: Vec<_> = entries.iter().collect();
     entries.sort_by_key(|entry| entry.0.as_text());
     let read = |(name, attributes): &(Value, Value)| {

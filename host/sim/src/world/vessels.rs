@@ -138,15 +138,11 @@ impl World {
 
     /// Takes a vessel out of the world, with any parts that it has left.
     pub(crate) fn discard(&mut self, id: VesselId) {
+        self.flow.clear_work(id).into_iter().for_each(|process| self.remove_process(process));
         self.modules_on(id)
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|module| self.end_work_of(module));
-        self.flow
-            .processes_of(id)
-            .to_vec()
-            .into_iter()
-            .for_each(|process| self.remove_process(process));
         self.flow.parts_of(id).to_vec().into_iter().for_each(|part| self.hollow_out(part));
         self.flow.forget_routes(id);
         let vessel = self.vessel_mut(id);

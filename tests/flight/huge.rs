@@ -1,0 +1,69 @@
+//! Inputs far past real use, which must cost no time or memory out of proportion.
+
+use crate::kit::{hangar, part_file, with_module};
+use crate::support::Folder;
+
+fn with_rig(body: &str) -> Folder {
+    hangar("it rig", &part_file("rig", body))
+}
+
+#[test]
+fn a_huge_value_or_name_makes_a_short_message_and_widens_no_other_row() {
+    let long = |letter: &str| letter.repeat(1 << 20);
+    let output = with_rig(&format!("cost = {}", long("é"))).run("run v.toml").exits(1);
+    assert!(output.says(&["cost", "éé…éé"]).stderr.len() < 5000);
+
+    let folder = hangar(
+        &format!("it {}", long("a")),
+        &format!("--- mods/m/a.cfg\nPART {{ name = {} }}", long("b")),
+    );
+    assert!(folder.run("run v.toml").exits(1).says(&["unknown part"]).stderr.len() < 5000);
+    assert!(folder.run("list parts").stdout.len() < 3 << 20);
+}
+
+#[test]
+fn a_file_with_too_much_in_it_is_refused() {
+    let folder = Folder::new("");
+    folder.write("v.toml", "#".repeat((32 << 20) + 1));
+    folder.run("run v.toml").exits(1).says(&["at most 32 MB"]);
+    folder.write("v.toml", format!("a = {}", "[".repeat(100_000)));
+    folder.run("run v.toml").exits(1).says(&["v.toml:1", "recursion"]);
+    folder.write("mods/m/a.cfg", "{}".repeat(5_400_000));
+    folder.run("list mods").exits(1).says(&["a.cfg:1", "over 16000000 lines"]);
+}
+
+#[test]
+fn a_part_of_many_misspelt_keys_or_many_modules_is_read_in_one_pass() {
+    with_rig(&"Cost = 1\n".repeat(50_000)).run("check").exits(0).says(&["49,999 more like it"]);
+    let folder = with_rig(&"MODULE { name = ModuleSAS }\n".repeat(10_000));
+    folder.run("run v.toml --for 0 --save s.sfs").clean();
+    folder.run("run s.sfs --for 0").clean();
+}
+
+#[test]
+fn a_module_of_too_many_fields_is_refused() {
+    let fields = |count| (0..count).map(|n| format!("f{n} = 1,")).collect::<String>();
+    with_module(&fields(1000), "").run("run v.toml").clean();
+    with_module(&fields(1001), "").run("run v.toml").exits(1).says(&["at most 1000 fields"]);
+}
+
+#[test]
+fn too_many_rows_are_refused_before_the_flight() {
+    let folder = Folder::new("");
+    folder.run("run --for 30d --every 0.01 --csv a.csv").exits(1).says(&["over 10000000 rows"]);
+    assert!(!folder.path("a.csv").exists());
+}
+
+#[test]
+fn a_name_breaks_no_row_and_steers_no_terminal_through_json() {
+    let folder = Folder::new(
+        r#"--- v.toml
+        part = [{ name = "tank100", id = "a\nb\u009b" }]"#,
+    );
+    let output = folder.run("run v.toml --json").clean();
+    assert!(!output.stdout.contains('\u{9b}'));
+    assert_eq!(output.json()["vessels"][0]["parts"][0]["id"], "a\nb\u{9b}");
+    let mut explain = folder.command("explain flow v.toml");
+    let output = crate::support::Output::of(explain.args(["a\nb\u{9b}", "LiquidFuel"])).clean();
+    assert!(output.stdout.contains(r"  a\nb\u{9b} "), "{}", output.stdout);
+}
