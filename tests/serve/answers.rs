@@ -53,6 +53,24 @@ part = [
 }
 
 #[test]
+fn a_modules_own_requests_have_paths_too() {
+    let folder = Folder::new(
+        "--- mods/m/modules/Sip.lua
+local M = part_module { fields = { rate = 1 } }
+function M:fixed_update(dt) self.part:request('LiquidFuel', self.rate * dt) end
+return M
+--- mods/m/straw.cfg\nPART { name = straw\n MODULE { name = Sip } }
+--- v.toml
+part = [{ id = 'tank', name = 'tank100', resources.LiquidFuel = 9 }, { name = 'straw', parent = 'tank' }]",
+    );
+    let served = Served::start(&folder, "v.toml").hold();
+    for (rate, paths) in [(1, &["tank>straw"][..]), (-1, &["straw>tank"]), (0, &[])] {
+        served.lua(&format!("ship:part('straw'):module('Sip').rate = {rate}"));
+        assert_eq!(fuel_paths(&served), paths);
+    }
+}
+
+#[test]
 fn the_prompt_keeps_globals_shows_values_waits_and_outlives_errors() {
     let folder = Folder::new("");
     let served = Served::start(&folder, "").hold();

@@ -1,5 +1,5 @@
 /// Which tanks a request reaches, and in what order. The game has eight names for these four.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum FlowMode {
     /// The part's own tank.
     #[default]

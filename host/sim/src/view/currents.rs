@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crossfeed_flow::{FlowMode, PartId, ResourceId, Side, TankId, VesselId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::World;
+use crate::world::Asker;
 
 #[derive(Serialize)]
 pub struct Current {
@@ -27,6 +28,7 @@ pub struct Currents {
     time: f64,
     /// Each tank's amount, and by how much that had changed.
     tanks: FxHashMap<TankId, (f64, f64)>,
+    askers: FxHashSet<Asker>,
 }
 
 /// The places of the parts that give a resource, and of those that take it.
@@ -50,19 +52,23 @@ impl Currents {
     pub fn look(&mut self, world: &mut World, vessel: VesselId) -> Vec<Current> {
         let (places, mut ends) = (world.places(vessel), BTreeMap::<_, Ends>::new());
         world.staging(vessel);
-        for id in world.flow.processes_of(vessel).to_vec() {
-            let (runs, place) =
-                (world.flow.pace(id) > 0.0, places[&world.flow.part_of_process(id)]);
-            let streams = world.flow.recipe(id).streams.iter();
-            for stream in streams.filter(|it| runs && it.rate > 0.0 && it.mode != FlowMode::NoFlow)
-            {
-                let ends =
-                    ends.entry((stream.resource, stream.mode == FlowMode::Crossfeed)).or_default();
-                if stream.side == Side::Pull { &mut ends.sinks } else { &mut ends.sources }
-                    .push(place);
-            }
-        }
         let has_run = std::mem::replace(&mut self.time, world.time) != world.time;
+        if has_run || world.askers.is_none() {
+            self.askers = world.askers.replace(FxHashSet::default()).unwrap_or_default();
+        }
+        let mut users: Vec<Asker> = self.askers.iter().copied().collect();
+        for id in world.flow.processes_of(vessel).to_vec() {
+            let (runs, part) = (world.flow.pace(id) > 0.0, world.flow.part_of_process(id));
+            let streams = world.flow.recipe(id).streams.iter().filter(|it| runs && it.rate > 0.0);
+            users.extend(streams.map(|it| (part, it.resource, it.side, it.mode)));
+        }
+        for (part, resource, side, mode) in users {
+            let Some(&place) = places.get(&part).filter(|_| mode != FlowMode::NoFlow) else {
+                continue;
+            };
+            let ends = ends.entry((resource, mode == FlowMode::Crossfeed)).or_default();
+            if side == Side::Pull { &mut ends.sinks } else { &mut ends.sources }.push(place);
+        }
         let before = std::mem::take(&mut self.tanks);
         for (place, &part) in world.flow.parts_of(vessel).iter().enumerate() {
             for id in world.flow.tanks_on(part) {

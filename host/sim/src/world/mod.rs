@@ -15,9 +15,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crossfeed_flow::{
-    FlowError, FlowMode, Network, PartId, ProcessId, ResourceId, TankId, VesselId,
+    FlowError, FlowMode, Network, PartId, ProcessId, ResourceId, Side, TankId, VesselId,
 };
 use crossfeed_sdk::{Handle, HandleKind};
+use rustc_hash::FxHashSet;
 use slotmap::{KeyData, SecondaryMap};
 
 pub(crate) use callbacks::{Beat, CallbackId, Trigger};
@@ -66,8 +67,12 @@ pub struct World {
     pub(crate) spooling: Vec<ProcessId>,
     pub(crate) timeline: Vec<Moment>,
     pub(crate) log_volume: journal::LogVolume,
+    /// The requests that have moved anything since a display last looked, if one does.
+    pub(crate) askers: Option<FxHashSet<Asker>>,
     resource_count: usize,
 }
+
+pub(crate) type Asker = (PartId, ResourceId, Side, FlowMode);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Environment {
@@ -122,6 +127,7 @@ impl World {
             spooling: vec![],
             timeline: vec![],
             log_volume: Default::default(),
+            askers: None,
             resource_count: 0,
         }
     }
@@ -142,7 +148,25 @@ impl World {
         if vessel.staging.is_none() {
             self.staging(self.flow.vessel_of(part));
         }
+        if self.askers.is_some() {
+            return self.noted_request(part, resource, amount, mode);
+        }
         self.flow.request(part, resource, amount, mode)
+    }
+
+    #[cold]
+    fn noted_request(
+        &mut self,
+        part: PartId,
+        resource: ResourceId,
+        amount: f64,
+        mode: Option<FlowMode>,
+    ) -> Result<f64, FlowError> {
+        let moved = self.flow.request(part, resource, amount, mode)?;
+        let side = if moved > 0.0 { Side::Pull } else { Side::Push };
+        let asker = (part, resource, side, mode.unwrap_or(self.flow.resource(resource).mode));
+        self.askers.get_or_insert_default().extend((moved != 0.0).then_some(asker));
+        Ok(moved)
     }
 
     /// Whether the automatic pilot flew the save that the run began from. `None` if it began from none.
