@@ -1,3 +1,5 @@
+//! The game's `FloatCurve`.
+
 /// A point of a curve, with the slopes into and out of it where they are given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CurveKey {

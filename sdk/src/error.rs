@@ -1,3 +1,5 @@
+//! The error of a plugin's code.
+
 use std::fmt;
 use std::panic::Location;
 

@@ -1,3 +1,5 @@
+//! The list of hooks, which the host and every back end share.
+
 macro_rules! hooks {
     ($($variant:ident = $name:literal,)*) => {
         /// A moment in a module's life at which the host calls it.

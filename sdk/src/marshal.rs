@@ -55,6 +55,7 @@ impl Store {
     pub fn text(&mut self, bytes: &[u8]) -> cf_value {
         let copy = [bytes, &[0]].concat();
         let packed = cf_value::text(&copy[..bytes.len()]);
+        // This pointer covers the zero too.
         let packed = cf_value { data: cf_data { text: copy.as_ptr().cast() }, ..packed };
         self.blocks.push(Block::Text(copy));
         packed

@@ -1,3 +1,5 @@
+//! The data and the handles that pass between the host and modules.
+
 use std::fmt;
 use std::rc::Rc;
 

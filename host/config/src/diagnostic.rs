@@ -1,3 +1,5 @@
+//! Errors and warnings, as every other crate reports them.
+
 use std::fmt;
 
 use crate::Span;

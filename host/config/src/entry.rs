@@ -1,3 +1,5 @@
+//! The values of a node, which point into their file until they are changed.
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,3 +1,5 @@
+//! Replaces localisation tags with their English text.
+
 use std::borrow::Cow;
 use std::sync::Arc;
 

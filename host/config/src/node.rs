@@ -1,3 +1,5 @@
+//! The tree that configs, craft and saves are read into.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;

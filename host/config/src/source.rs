@@ -1,3 +1,5 @@
+//! The text of files, and places in it.
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -70,6 +72,11 @@ impl Span {
     /// The line on which the span starts, counted from 1.
     pub fn line(&self) -> usize {
         self.source.line_starts().partition_point(|&start| start <= self.range.start)
+    }
+
+    /// As `line`, but `None` in a file that has no text, such as a plugin.
+    pub fn known_line(&self) -> Option<usize> {
+        (!self.source.text.is_empty()).then(|| self.line())
     }
 
     /// Equal for spans that start at one place in one reading of a file.

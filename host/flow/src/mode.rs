@@ -1,3 +1,5 @@
+//! Flow modes, the two sides of a request, and the directions of tanks.
+
 /// Which tanks a request reaches, and in what order. The game has eight names for these four.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum FlowMode {

@@ -1,3 +1,5 @@
+//! Moves an amount at once, along a route that is kept for the next request.
+
 use crate::network::Vessel;
 use crate::{FlowError, FlowMode, Network, PartId, ResourceId, Side, Stream, Tank, TankId, finite};
 

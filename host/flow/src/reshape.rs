@@ -1,8 +1,67 @@
-//! Joins vessels, takes tanks out of the network, and puts back what a save recorded.
+//! Separates and joins vessels, and makes the other rare changes to a network that is in use.
 
+use crate::network::{Link, Vessel};
 use crate::{Network, PartId, ProcessId, Resource, ResourceId, TankId, VesselId};
 
 impl Network {
+    /// Cuts each of these parts of one vessel from its parent, to be the root of a new vessel.
+    ///
+    /// Returns the new vessels. Links between parts that separate end for good.
+    pub fn separate(&mut self, vessel: VesselId, roots: &[PartId]) -> Vec<VesselId> {
+        const UNSET: VesselId = VesselId(u32::MAX);
+        self.rezone(vessel);
+        let old = std::mem::take(&mut self.vessels[vessel]);
+        old.parts.iter().for_each(|&part| self.parts[part].vessel = UNSET);
+        let mut made = Vec::new();
+        for &root in roots {
+            if self.parts[root].parent.take().is_some() {
+                made.push(self.add_vessel());
+                self.parts[root].vessel = made[made.len() - 1];
+            }
+        }
+        let mut path = Vec::new();
+        for &part in &old.parts {
+            let mut top = part;
+            while self.parts[top].vessel == UNSET {
+                match self.parts[top].parent {
+                    Some(parent) => path.push(std::mem::replace(&mut top, parent)),
+                    None => self.parts[top].vessel = vessel,
+                }
+            }
+            let home = self.parts[top].vessel;
+            path.drain(..).for_each(|part| self.parts[part].vessel = home);
+            self.vessels[home].parts.push(part);
+        }
+        self.deal_out(vessel, old);
+        made
+    }
+
+    /// Gives a former vessel's tanks, links and processes to the vessels that hold their parts.
+    fn deal_out(&mut self, heir: VesselId, old: Vessel) {
+        let home = |part: PartId| self.parts[part].vessel;
+        self.vessels[heir].delta_v = old.delta_v;
+        self.vessels[heir].plans_made = old.plans_made;
+        for (index, stock) in old.stocks.into_iter().enumerate() {
+            let (Some(mut stock), resource) = (stock, ResourceId(index as u32)) else { continue };
+            stock.keep_askers(|&part| home(part) == heir);
+            self.vessels[heir].stock_mut(resource).grain = stock.grain;
+            for tank in stock.tanks {
+                self.vessels[home(self.tanks[tank].part)].stock_mut(resource).tanks.push(tank);
+            }
+        }
+        for id in old.links {
+            let Link { from, to } = self.links[id];
+            if home(from) == home(to) {
+                self.vessels[home(from)].links.push(id);
+            } else {
+                self.links.remove(id);
+            }
+        }
+        for id in old.processes {
+            self.vessels[home(self.processes[id].part)].processes.push(id);
+        }
+    }
+
     /// Moves all that `from` holds to `into`. The caller sees to the joint between them.
     pub fn merge(&mut self, into: VesselId, from: VesselId) {
         self.rezone(into);

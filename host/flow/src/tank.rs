@@ -1,5 +1,8 @@
-use crate::{Direction, FlowError, Network, PartId, ResourceId, Side, VesselId};
-use crate::{dense_id, finite, quantity};
+//! Adds, reads and sets single tanks, and sums those of a vessel.
+
+use crate::{
+    Direction, FlowError, Network, PartId, ResourceId, Side, VesselId, dense_id, finite, quantity,
+};
 
 dense_id!(TankId, Placed);
 
@@ -57,10 +60,6 @@ impl Network {
         self.parts[part].tanks.push((tank.resource, id));
         self.vessels[vessel].stock_mut(tank.resource).tanks.push(id);
         Ok(id)
-    }
-
-    pub fn tank_count(&self) -> usize {
-        self.tanks.len()
     }
 
     pub fn tanks_on(&self, part: PartId) -> impl Iterator<Item = TankId> {

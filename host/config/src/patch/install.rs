@@ -1,3 +1,5 @@
+//! The files that patching starts from, and the database that it gives.
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! Processes, on cases that are worked out by hand.
+
 use crossfeed_flow::*;
 
 use crate::rig::*;

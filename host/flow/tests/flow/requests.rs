@@ -1,3 +1,5 @@
+//! Requests, on cases that are worked out by hand.
+
 use crossfeed_flow::FlowMode::{AllVessel, Crossfeed, NoFlow};
 use crossfeed_flow::*;
 

@@ -1,3 +1,5 @@
+//! What a failed line or patch costs, and the count of such errors.
+
 use rustc_hash::FxHashMap;
 
 use crate::patch::limits::Excess;

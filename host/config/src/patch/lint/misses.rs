@@ -2,14 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::slip::{Vocabulary, meant};
+use super::headers::{header_slip, name_slips};
+use super::near::{Found, Slip, Word, child_slip};
+use super::slip::meant;
 use crate::patch::plan::{Patch, Plan};
 use crate::patch::store::Store;
-use crate::patch::syntax::{Child, ChildAction, Has, Line, LineAction, Pattern, Subject};
+use crate::patch::syntax::{Child, ChildAction, Line, LineAction};
 use crate::{Diagnostic, Diagnostics, Entry, Node, Span};
-
-/// A file that selects so many unheard-of names, and few others, is for a mod that is not installed.
-const MIN_FOREIGN_NAMES: usize = 5;
 
 /// How the lines of patches have fared, by their places.
 #[derive(Default)]
@@ -21,22 +20,6 @@ struct Record {
     slip: Option<Slip>,
     /// For a line that adds a value which, on some target, an earlier one hides.
     hidden: Option<Diagnostic>,
-}
-
-struct Slip {
-    word: Word,
-    written: String,
-    meant: String,
-    span: Span,
-    /// Whether the line makes what it does not find.
-    creates: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Word {
-    Type,
-    Name,
-    Key,
 }
 
 impl Misses {
@@ -108,78 +91,6 @@ fn hidden_value(new: &Entry, node: &Node) -> Option<Diagnostic> {
     })
 }
 
-/// What is written, and what was probably meant.
-type Found<'a> = (Word, &'a str, &'a str);
-
-fn child_slip<'a>(
-    parent: &'a Node,
-    kind: &'a Pattern,
-    name: Option<&'a Pattern>,
-    has: &'a Has,
-) -> Option<Found<'a>> {
-    let of_kind = || parent.children.iter().filter(|child| kind.matches(child.kind()));
-    if of_kind().next().is_none() {
-        let written = kind.literal()?;
-        return Some((
-            Word::Type,
-            written,
-            meant(written, parent.children.iter().map(|child| child.kind()))?,
-        ));
-    }
-    let is_named = |child: &Node| {
-        name.is_none_or(|name| child.value("name").is_some_and(|own| name.matches(own)))
-    };
-    if !of_kind().any(|child| is_named(child)) {
-        let written = name?.literal()?;
-        return Some((
-            Word::Name,
-            written,
-            meant(written, of_kind().filter_map(|child| child.value("name")))?,
-        ));
-    }
-    of_kind().filter(|child| is_named(child)).find_map(|child| has_slip(child, has))
-}
-
-fn has_slip<'a>(node: &'a Node, has: &'a Has) -> Option<Found<'a>> {
-    let term = has.first_unmet(node).filter(|term| !term.negated)?;
-    match &term.subject {
-        Subject::Child { kind, name } => child_slip(node, kind, name.as_ref(), &term.nested),
-        Subject::Value { key, .. } if node.entry(key).is_none() => {
-            Some((Word::Key, key, meant(key, node.entries.iter().map(Entry::key))?))
-        }
-        Subject::Value { key, .. } => {
-            let written =
-                term.literal_argument().filter(|text| text.starts_with(char::is_alphabetic))?;
-            Some((Word::Name, written, meant(written, node.entries_of(key).map(Entry::value))?))
-        }
-        Subject::Unknown => None,
-    }
-}
-
-impl Slip {
-    fn new((word, written, meant): Found, span: Span, creates: bool) -> Slip {
-        Slip { word, written: written.into(), meant: meant.into(), span, creates }
-    }
-
-    fn warning(self) -> Diagnostic {
-        let Slip { written, meant, .. } = &self;
-        let message = match (self.word, self.creates) {
-            (Word::Key, false) => {
-                format!("there is no key `{written}` here, so this has no effect")
-            }
-            (Word::Key, true) => format!("this adds the key `{written}` beside a similar one"),
-            (_, true) => format!("this adds a node `{written}` beside a similar one"),
-            (Word::Type, false) => {
-                format!("no node is of the type `{written}`, so this matches nothing")
-            }
-            (Word::Name, false) => {
-                format!("nothing here is named `{written}`, so this matches nothing")
-            }
-        };
-        Diagnostic::warning(message).hint(format!("did you mean `{meant}`?")).at(self.span)
-    }
-}
-
 /// `store` is the database after all patches, of which `unmatched` had no target.
 pub fn lint(plan: &Plan, store: &Store, unmatched: &[&Patch], misses: Misses) -> Diagnostics {
     let (mut slips, mut warnings) = (Vec::new(), Diagnostics::new());
@@ -200,91 +111,6 @@ pub fn lint(plan: &Plan, store: &Store, unmatched: &[&Patch], misses: Misses) ->
         warning.span.as_ref().map(|span| (span.file().to_owned(), span.range.start))
     });
     warnings
-}
-
-/// What a name in a header turns out to be.
-#[derive(Clone, Copy)]
-enum Verdict<'a> {
-    Found,
-    SlipFor(&'a str),
-    Foreign,
-}
-
-/// Slips in the names that headers select, outside the files for mods that are not installed.
-fn name_slips(plan: &Plan, store: &Store) -> Vec<Slip> {
-    let mut vocabularies = FxHashMap::default();
-    let mut files: FxHashMap<&str, Vec<(&Patch, &str, Verdict)>> = FxHashMap::default();
-    for patch in &plan.patches {
-        let kind = patch.header.kind;
-        for name in patch.header.names.iter().filter_map(Pattern::literal) {
-            let known = || Vocabulary::new(store.names(kind).map(|(name, _)| name));
-            let verdict = match store.ever_had(kind, name) {
-                true => Verdict::Found,
-                false => {
-                    let meant = vocabularies.entry(kind).or_insert_with(known).meant(name);
-                    meant.map_or(Verdict::Foreign, Verdict::SlipFor)
-                }
-            };
-            files.entry(&patch.file.url).or_default().push((patch, name, verdict));
-        }
-    }
-    let is_for_another_mod = |names: &Vec<(&Patch, &str, Verdict)>| {
-        let foreign =
-            names.iter().filter(|(.., verdict)| matches!(verdict, Verdict::Foreign)).count();
-        foreign >= MIN_FOREIGN_NAMES && foreign > 3 * (names.len() - foreign)
-    };
-    let slip = |(patch, name, verdict): (&Patch, &str, Verdict)| {
-        let Verdict::SlipFor(meant) = verdict else { return None };
-        Some(Slip::new((Word::Name, name, meant), patch.node.span()?, false))
-    };
-    files
-        .into_values()
-        .filter(|names| !is_for_another_mod(names))
-        .flatten()
-        .filter_map(slip)
-        .collect()
-}
-
-/// A slip in the type or the `:HAS` of a header that matched nothing.
-///
-/// `contents` has the words within the nodes of each type, which spare most headers a search of those.
-fn header_slip<'a>(
-    patch: &'a Patch,
-    store: &'a Store,
-    contents: &mut FxHashMap<&'a str, Vocabulary<'a>>,
-) -> Option<Found<'a>> {
-    let header = &patch.header;
-    if store.members(header.kind).is_empty() {
-        return Some((Word::Type, header.kind, meant(header.kind, store.kinds())?));
-    }
-    let has = header.has.as_ref()?;
-    let nodes = store.members(header.kind).iter().map(|&id| store.node(id));
-    let known = contents.entry(header.kind).or_insert_with(|| {
-        let mut words = Vec::new();
-        for node in nodes.clone() {
-            node.walk(&mut |node| {
-                words.push(node.kind());
-                words.extend(node.entries.iter().flat_map(|entry| [entry.key(), entry.value()]));
-            });
-        }
-        Vocabulary::new(words)
-    });
-    if !mentions(has, &|word| !known.has(word) && known.meant(word).is_some()) {
-        return None;
-    }
-    nodes.filter(|node| header.matches_name(node)).find_map(|node| has_slip(node, has))
-}
-
-/// Whether it asks for a type, a key or a value that passes the test.
-fn mentions(has: &Has, test: &impl Fn(&str) -> bool) -> bool {
-    has.terms.iter().filter(|term| !term.negated).any(|term| {
-        let subject = match &term.subject {
-            Subject::Child { kind, .. } => kind.literal(),
-            Subject::Value { key, .. } => Some(&**key),
-            Subject::Unknown => None,
-        };
-        subject.into_iter().chain(term.literal_argument()).any(test) || mentions(&term.nested, test)
-    })
 }
 
 /// The suspects that some other line of the install defines, even in a patch that never runs.

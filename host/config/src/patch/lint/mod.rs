@@ -1,7 +1,9 @@
 //! Likely mistakes that ModuleManager passes over in silence. All are warnings.
 
+mod headers;
 mod misses;
 mod mods;
+mod near;
 mod slip;
 mod text;
 

@@ -1,3 +1,5 @@
+//! Names with wildcards.
+
 /// Matches whole strings: `*` is any run of characters, and `?` is one.
 #[derive(Clone)]
 pub struct Pattern {

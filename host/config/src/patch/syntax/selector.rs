@@ -1,3 +1,5 @@
+//! The headers of the nodes inside a patch.
+
 use super::has::is_named;
 use super::{Has, Pattern, split_at_clause};
 use crate::Node;
