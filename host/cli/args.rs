@@ -5,13 +5,10 @@ use std::process::ExitCode;
 
 use clap::Args;
 use crossfeed_runtime::classes::CodeOptions;
-use crossfeed_runtime::database::Sources;
-use crossfeed_runtime::{Options, Starter, missing_path};
+use crossfeed_runtime::{Options, Sources, Starter, missing_path};
 
-use crate::console::Console;
+use crate::console::{Console, WRONG_USAGE};
 use crate::supervisor;
-
-pub const WRONG_USAGE: u8 = 2;
 
 /// What every command that loads mods takes.
 #[derive(Args)]
@@ -62,6 +59,15 @@ impl ModArgs {
     pub fn options(&self) -> Options {
         let code = CodeOptions { no_native: self.no_native, ..supervisor::code_options() };
         Options { sources: self.sources(), code, tracer: None }
+    }
+
+    /// For a command that flies the bundled rocket, and so needs its parts, if it has no vessel.
+    pub fn options_to_fly(&self, vessel: Option<&Path>) -> Options {
+        let mut options = self.options();
+        if vessel.is_none() {
+            options.sources.starter = Starter::Always;
+        }
+        options
     }
 }
 

@@ -7,7 +7,6 @@ use crossfeed_runtime::ModHome;
 use crossfeed_runtime::classes::NativeCrate;
 
 use crate::args::ModArgs;
-use crate::console::printable;
 
 /// Compile each mod's native/Cargo.toml into its plugins folder
 #[derive(clap::Args)]
@@ -47,8 +46,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
         match each.build_aloud() {
             Ok(built) => {
                 let state = if built.changed { "built" } else { "up to date" };
-                let line = printable(&format!("{}: {state}\n", built.path.display()));
-                console.print(|out| out.write_all(line.as_bytes()));
+                console.print_text(&format!("{}: {state}\n", built.path.display()));
             }
             Err(error) => console.show([error]),
         }

@@ -12,6 +12,8 @@ use crossfeed_sim::Trace;
 use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use crossterm::{cursor, queue};
 
+pub const WRONG_USAGE: u8 = 2;
+
 /// Of a longer line in a message or a quoted file, only so many bytes are shown.
 const MAX_LINE: usize = 5000;
 
@@ -115,6 +117,18 @@ impl Console {
         }
     }
 
+    /// Shows the error that ends a command early, and gives the status to exit with.
+    pub fn fail(&mut self, error: Diagnostic) -> ExitCode {
+        self.show([error]);
+        ExitCode::FAILURE
+    }
+
+    /// As `fail`, where the command itself is wrong.
+    pub fn refuse(&mut self, error: Diagnostic) -> ExitCode {
+        self.show([error]);
+        ExitCode::from(WRONG_USAGE)
+    }
+
     /// Counts errors and warnings towards the exit status, without showing them.
     pub fn note(&mut self, has_errors: bool, has_warnings: bool) {
         self.failed |= has_errors || has_warnings && self.deny_warnings;
@@ -126,6 +140,11 @@ impl Console {
         let error = write(&mut out).and_then(|()| out.flush()).err();
         let error = error.filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         self.show(error.map(|error| format!("cannot write the result: {error}").into()));
+    }
+
+    /// Writes a result that may hold text from mods.
+    pub fn print_text(&mut self, text: &str) {
+        self.print(|out| out.write_all(printable(text).as_bytes()));
     }
 
     pub fn has_failed(&self) -> bool {
@@ -141,7 +160,7 @@ fn render(diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(abridged(&diagnostic.message)));
     let mut hints = diagnostic.hints.clone();
-    if let Some(span) = diagnostic.span.as_ref().filter(|span| span.source.text().is_empty()) {
+    if let Some(span) = diagnostic.span.as_ref().filter(|span| span.known_line().is_none()) {
         // A plugin has no text to quote.
         group = group.element(Origin::path(printable(span.file())));
     } else if let Some(span) = &diagnostic.span {

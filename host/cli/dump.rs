@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use crossfeed_config::patch::{Difference, Patched};
 use crossfeed_runtime::database::Database;
 
-use crate::args::{ModArgs, WRONG_USAGE};
+use crate::args::ModArgs;
 use crate::console::printable;
 use crate::units::count;
 
@@ -31,10 +31,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let database =
         std::mem::ManuallyDrop::new(Database::load(&args.mods.sources(), &mut diagnostics));
     let without = args.diff.as_deref().map(|name| database.patched_without(name)).transpose();
-    let without = without.map_err(|error| {
-        console.show([error]);
-        ExitCode::from(WRONG_USAGE)
-    })?;
+    let without = without.map_err(|error| console.refuse(error))?;
     console.show(diagnostics);
     let patched = database.patched();
     let write = |out: &mut dyn Write| match &without {

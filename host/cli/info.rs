@@ -11,10 +11,8 @@ use crossfeed_sim::{Catalog, Status};
 use serde::Serialize;
 
 use crate::args::ModArgs;
-use crate::list::first_line;
-use crate::summary::show;
-use crate::table::{print_result, write_whole_table};
-use crate::units::{amount, count, tonnes};
+use crate::table::{first_line, print_result, write_whole_table};
+use crate::units::{amount, count, show, tonnes};
 
 /// How many names a line of a card lists. `--json` has them all.
 const MAX_NAMES: usize = 12;
@@ -68,8 +66,9 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
         let near = did_you_mean(&args.name, all.iter().map(Card::name));
         let hint =
             near.unwrap_or(format!("`crossfeed list parts {}` searches within names", args.name));
-        console.show([Diagnostic::error(format!("unknown {what} `{}`", args.name)).hint(hint)]);
-        return Err(ExitCode::FAILURE);
+        return Err(
+            console.fail(Diagnostic::error(format!("unknown {what} `{}`", args.name)).hint(hint))
+        );
     };
     print_result(&mut console, args.json, first);
     for (kind, name) in others.iter().map(|card| (card.kind(), card.name())) {

@@ -8,7 +8,7 @@ use crossfeed_sim::cards::{Home, ModuleCard, PartCard, ResourceCard};
 use serde::Serialize;
 
 use crate::args::ModArgs;
-use crate::table::{print_result, write_whole_table};
+use crate::table::{first_line, print_result, write_whole_table};
 use crate::units::{amount, tonnes};
 
 /// List the mods, modules, parts or resources that are loaded
@@ -157,8 +157,4 @@ fn write_rows<const N: usize>(
         0 => writeln!(f, "No {} matches.", heading[0].to_lowercase()),
         _ => write_whole_table(f, heading, to_right, rows.collect()),
     }
-}
-
-pub fn first_line(text: Option<&str>) -> String {
-    text.and_then(|text| text.trim().lines().next()).unwrap_or_default().into()
 }

@@ -6,8 +6,7 @@ mod check;
 mod completions;
 mod console;
 mod dump;
-mod explain_flow;
-mod explain_part;
+mod explain;
 mod info;
 mod list;
 mod new;
@@ -18,6 +17,7 @@ mod repl;
 mod run;
 mod serve;
 mod stages;
+mod story;
 mod summary;
 mod supervisor;
 mod table;
@@ -28,7 +28,9 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
+
+use explain::Explain;
 
 // The system's allocator spends a third of a large install's loading time on growing its heaps.
 #[global_allocator]
@@ -56,12 +58,6 @@ enum Command {
     Completions(completions::Args),
 }
 
-#[derive(Subcommand)]
-enum Explain {
-    Flow(explain_flow::Args),
-    Part(explain_part::Args),
-}
-
 impl Command {
     /// An `Err` is a command that ended early, and has said why.
     fn run(&self) -> ExitCode {
@@ -69,8 +65,8 @@ impl Command {
             Command::Run(args) => run::run(args),
             Command::Stages(args) => stages::run(args),
             Command::Check(args) => check::run(args),
-            Command::Explain(Explain::Flow(args)) => explain_flow::run(args),
-            Command::Explain(Explain::Part(args)) => explain_part::run(args),
+            Command::Explain(Explain::Flow(args)) => explain::flow::run(args),
+            Command::Explain(Explain::Part(args)) => explain::part::run(args),
             Command::Dump(args) => dump::run(args),
             Command::Build(args) => build::run(args),
             Command::Completions(args) => completions::run(args),

@@ -13,7 +13,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::args::ModArgs;
 use crate::build::build_stale;
-use crate::console::{Console, printable};
+use crate::console::Console;
 use crate::test::{Request, Verdict, has_begun, run_tests};
 use crate::units::count;
 
@@ -76,7 +76,7 @@ fn pack(args: &Args, console: &mut Console) -> Result<(), Diagnostic> {
     let files = files_of(home)?;
     write_file(&output, |file| write(file, root, &files))?;
     let line = format!("{}: {}\n", output.display(), count(files.len(), "file"));
-    console.print(|out| out.write_all(printable(&line).as_bytes()));
+    console.print_text(&line);
     Ok(())
 }
 

@@ -7,18 +7,17 @@ use std::rc::Rc;
 
 use crossfeed_runtime::classes::{Profile, Profiler};
 use crossfeed_runtime::{
-    Live, Session, Snapshots, Starter, Watcher, check_save_path, text_to_save, write_save,
+    Live, Session, Snapshots, Watcher, check_save_path, text_to_save, write_save,
 };
 use crossfeed_sim::{Flight, Moment, Report, Tracer};
 
 use crate::args::{ModArgs, non_negative, seconds, warp};
-use crate::console;
 use crate::profile::ProfileTable;
 use crate::progress::Progress;
 use crate::summary::Summary;
 use crate::table::print_result;
 use crate::watch::{self, Ending};
-use crate::{supervisor, telemetry};
+use crate::{console, supervisor, telemetry};
 
 /// Fly a vessel, and report what happened
 #[derive(clap::Args)]
@@ -112,14 +111,10 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let mut console = args.mods.console(files)?;
     // Better now than after a long flight.
     if let Some(Err(error)) = args.save.as_deref().map(check_save_path) {
-        console.show([error]);
-        return Err(ExitCode::FAILURE);
+        return Err(console.fail(error));
     }
-    let mut options = args.mods.options();
+    let mut options = args.mods.options_to_fly(args.vessel.as_deref());
     options.tracer = args.trace.then(|| Box::new(console::trace) as Tracer);
-    if args.vessel.is_none() {
-        options.sources.starter = Starter::Always;
-    }
     let profiler = args.profile.then(Rc::<Profiler>::default);
     options.code.profiler = profiler.clone();
     let snapshots = args.watch.then(|| Snapshots::new(supervisor::resume_from()));
@@ -174,11 +169,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
 /// Launches the vessel and compiles the script. If either fails, the host's diagnostics say why.
 fn prepare(session: &Session, args: &Args) -> Option<Flight> {
     session.host.world_mut().set_surroundings(args.pressure, args.sunlight);
-    let is_open = args
-        .vessel
-        .as_ref()
-        .map_or_else(|| session.launch_demo().is_some(), |path| session.open(path));
-    is_open.then_some(())?;
+    session.open_or_demo(args.vessel.as_deref()).then_some(())?;
     let script = args.script.as_ref().map(|path| session.load_script(path)).transpose();
     let script = script.map_err(|error| session.host.diagnose([error])).ok()?;
     let usual = script.is_none() && session.host.world().saved_pilot().unwrap_or(true);

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crossfeed_config::Diagnostic;
-use crossfeed_runtime::{Session, Starter};
+use crossfeed_runtime::Session;
 use crossfeed_sim::{Happening, Host, Moment};
 use crossfeed_workbench::{Server, Workbench};
 
 use crate::args::ModArgs;
 use crate::console::{self, Console};
-use crate::{progress, summary, supervisor};
+use crate::{progress, story, supervisor};
 
 /// Open the workbench: see a vessel live in a browser, fly it and edit it
 #[derive(clap::Args)]
@@ -49,10 +49,7 @@ fn serve(args: &Args, console: &mut Console) -> Result<(), Diagnostic> {
     };
     let mut server = Server::listen(args.port, folder)?;
     console::also_log_to(crossfeed_workbench::hear);
-    let mut options = args.mods.options();
-    if args.vessel.is_none() {
-        options.sources.starter = Starter::Always;
-    }
+    let options = args.mods.options_to_fly(args.vessel.as_deref());
     let session = Session::load(options);
     let host = session.host.clone();
     let bench = Workbench::open(session, args.vessel.as_deref(), folder);
@@ -84,7 +81,7 @@ fn tell_story(host: &Host, told: usize) -> usize {
     for alike in news.chunk_by(|a, b| a.time == b.time && a.happening == b.happening) {
         let Moment { time, happening, .. } = &alike[0];
         if !matches!(happening, Happening::Launched { .. } | Happening::Faulted { .. }) {
-            log::info!("[{time:.2} s] {}", summary::describe(happening, alike.len()));
+            log::info!("[{time:.2} s] {}", story::describe(happening, alike.len()));
         }
     }
     world.timeline().len()

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use crate::console::{Console, printable};
+use crate::console::Console;
 use crate::units::grouped;
 
 /// Longer lists lose their middle.
@@ -14,10 +14,10 @@ const MAX_WIDTH: usize = 200;
 
 /// Prints a command's result, for a person or as JSON.
 pub fn print_result(console: &mut Console, json: bool, result: &(impl Display + Serialize)) {
+    if !json {
+        return console.print_text(&result.to_string());
+    }
     console.print(|out| {
-        if !json {
-            return out.write_all(printable(&result.to_string()).as_bytes());
-        }
         // JSON must escape only ASCII's controls, but a terminal obeys these too.
         let (text, mut from) = (serde_json::to_string_pretty(result)?, 0);
         for (at, control) in text.match_indices(|c| ('\u{7f}'..='\u{9f}').contains(&c)) {
@@ -67,4 +67,9 @@ pub fn write_whole_table<const N: usize>(
         writeln!(f, "{}", line.trim_end())?;
     }
     Ok(())
+}
+
+/// As much of a description as fits a cell.
+pub fn first_line(text: Option<&str>) -> String {
+    text.and_then(|text| text.trim().lines().next()).unwrap_or_default().into()
 }

@@ -1,5 +1,7 @@
 //! Numbers as a person likes to read them.
 
+use crossfeed_sdk::Value;
+
 /// With so many decimals, and commas between the thousands.
 pub fn grouped(number: f64, decimals: usize) -> String {
     let mut text = format!("{number:.decimals$}");
@@ -40,4 +42,18 @@ pub fn duration(seconds: f64) -> String {
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number as f64, 0), if number == 1 { "" } else { "s" })
+}
+
+/// A field's value, with its numbers as `amount` writes them.
+pub fn show(value: &Value) -> String {
+    match value {
+        Value::Number(number) => amount(*number),
+        Value::Map(entries) => {
+            let shown = entries
+                .iter()
+                .map(|(key, value)| format!("{} {}", key.as_text().unwrap_or("?"), show(value)));
+            format!("({})", shown.collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
 }

@@ -1,3 +1,5 @@
+//! Has the page embedded anew when its folder changes.
+
 fn main() {
     // The embedding macro notices a changed file, but not a new one.
     println!("cargo::rerun-if-changed=page");

@@ -14,8 +14,7 @@ use std::time::Instant;
 
 use crossfeed_flow::{Network, PartId, ResourceId, Tank};
 use crossfeed_runtime::classes::{Board, CodeOptions, History, Supervision};
-use crossfeed_runtime::database::Sources;
-use crossfeed_runtime::{Options, Session};
+use crossfeed_runtime::{Options, Session, Sources};
 use crossfeed_sim::Flight;
 
 use chain::chain;

@@ -8,8 +8,7 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use crossfeed_flow::{Network, PartId, ResourceId, Tank, TankId};
-use crossfeed_runtime::database::Sources;
-use crossfeed_runtime::{Options, Session};
+use crossfeed_runtime::{Options, Session, Sources};
 use crossfeed_sim::Flight;
 use mlua::{AnyUserData, Function, Lua, UserData, UserDataFields, UserDataMethods};
 

@@ -1,7 +1,7 @@
 //! `crossfeed build`.
 
+use crossfeed_runtime::Sources;
 use crossfeed_runtime::classes::NativeCrate;
-use crossfeed_runtime::database::Sources;
 
 use crate::compile::{build_command, manifest, plugin_path};
 use crate::support::{Folder, Output, module};

@@ -2,8 +2,7 @@
 
 use std::env::consts::DLL_SUFFIX;
 
-use crossfeed_runtime::database::Sources;
-use crossfeed_runtime::{Options, Session};
+use crossfeed_runtime::{Options, Session, Sources};
 
 use crate::compile::{add_c, plugin_path};
 use crate::kit::*;

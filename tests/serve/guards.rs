@@ -80,11 +80,11 @@ fn messages_that_are_too_large_or_malformed_are_refused_and_it_goes_on() {
         assert_eq!(served.post(OWN, body).0, 400, "{body}");
     }
     for (op, args, error) in [
-        ("part:teleport", json!([]), "there is no operation"),
+        ("part:teleport", json!([]), "unknown operation"),
         ("vessel:stage", json!([]), "not on a vessel"),
         ("vessel:stage", json!([{ "$vessel": 999_999 }]), "has been removed"),
         ("tank.amount", json!([{ "$tank": 999_999 }, 1]), "has been removed"),
-        ("world.time", json!([{ "$world": 0 }, 1]), "there is no operation"),
+        ("world.time", json!([{ "$world": 0 }, 1]), "unknown operation"),
         ("world.pressure", json!([{ "$world": 0 }, -1]), "pressure"),
     ] {
         let refusal = served.perform(op, args, false).unwrap_err();

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use crossfeed_config::{Diagnostic, Diagnostics, Span};
 use crossfeed_runtime::Session;
 
-use crate::args::{ModArgs, WRONG_USAGE};
+use crate::args::ModArgs;
 use crate::table::print_result;
 use problems::Problem;
 use summary::Summary;
@@ -63,10 +63,7 @@ fn check(mods: &ModArgs, request: &Request) -> Result<ExitCode, ExitCode> {
     let session = Session::load(mods.options());
     let database = session.database();
     let only = request.only.as_deref().map(|name| database.mod_named(name)).transpose();
-    let only = only.map_err(|error| {
-        console.show([error]);
-        ExitCode::from(WRONG_USAGE)
-    })?;
+    let only = only.map_err(|error| console.refuse(error))?;
     let problems_of =
         |found: Diagnostics| found.into_iter().map(|each| Problem::new(each, database));
 

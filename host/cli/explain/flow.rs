@@ -56,10 +56,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let (part, resource, mode) = (&*args.part, &*args.resource, args.mode.as_deref());
     let query = FlowQuery { part, resource, mode, push: args.push };
     let report = session.host.world_mut().explain_flow(vessel.ok_or(ExitCode::FAILURE)?, query);
-    let report = report.map_err(|error| {
-        console.show([error]);
-        ExitCode::from(2)
-    })?;
+    let report = report.map_err(|error| console.refuse(error))?;
     print_result(&mut console, args.json, &Explanation(report));
     Ok(console.exit_code())
 }

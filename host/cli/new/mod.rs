@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crossfeed_config::Diagnostic;
-use crossfeed_runtime::database::Sources;
-use crossfeed_runtime::{ModHome, is_bundled_name, mods_within};
+use crossfeed_runtime::{ModHome, Sources, is_bundled_name, mods_within, without_dot};
 
-use crate::args::{ModArgs, WRONG_USAGE};
+use crate::args::ModArgs;
 use crate::build::build_stale;
-use crate::console::{Console, printable};
+use crate::console::Console;
 use scaffold::{Scaffold, type_name};
 
 const MAX_NAME: usize = 64;
@@ -40,8 +39,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let homes = ModHome::find_all(&sources);
     let existing = homes.iter().find(|home| home.is_called(name));
     if let Some(error) = unfit_name(name).filter(|_| existing.is_none()) {
-        console.show([error]);
-        return Err(ExitCode::from(WRONG_USAGE));
+        return Err(console.refuse(error));
     }
     let folder = match existing {
         Some(home) if args.native => Ok(home.folders[0].clone()),
@@ -54,14 +52,11 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let name = existing.map_or(name, |home| &home.name);
     let scaffold = Scaffold::new(name, existing.is_none(), args.native);
     let written = folder.and_then(|folder| scaffold.write(&folder).map(|()| folder));
-    let folder = written.map_err(|error| console.show([error])).or(Err(ExitCode::FAILURE))?;
+    let folder = written.map_err(|error| console.fail(error))?;
     console.show(build_stale(&args.mods, Some(name)));
 
     let done = if existing.is_some() { "Added a plugin to" } else { "Created" };
-    let within = |path: &str| {
-        let path = folder.join(path);
-        path.strip_prefix(".").unwrap_or(&path).display().to_string()
-    };
+    let within = |path: &str| without_dot(&folder.join(path)).display().to_string();
     let options: String = args
         .mods
         .folders
@@ -78,7 +73,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
         quoted(name),
         quoted(&within(&scaffold.vessel)),
     );
-    console.print(|out| out.write_all(printable(&text).as_bytes()));
+    console.print_text(&text);
     Ok(console.exit_code())
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crossfeed_config::Diagnostic;
+use crossfeed_runtime::cannot_write;
 
 /// Each file's path within the mod, and its text.
 type Templates = &'static [(&'static str, &'static str)];
@@ -99,10 +100,10 @@ impl Scaffold {
                 return Err(match error.kind() {
                     io::ErrorKind::AlreadyExists if path.symlink_metadata().is_ok() => {
                         format!("{} is there already, so nothing was written", path.display())
+                            .into()
                     }
-                    _ => format!("cannot write {}: {error}", path.display()),
-                }
-                .into());
+                    _ => cannot_write(&path, error),
+                });
             }
         }
         Ok(())

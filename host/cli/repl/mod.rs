@@ -10,13 +10,13 @@ use std::time::Duration;
 
 use crossfeed_config::Diagnostic;
 use crossfeed_runtime::classes::plugins_loaded;
-use crossfeed_runtime::{Live, Prompt, Session, Snapshots, Starter, Watcher};
+use crossfeed_runtime::{Live, Prompt, Session, Snapshots, Watcher};
 use crossfeed_sim::{Flight, Host};
 
 use input::Input;
 
 use crate::args::{ModArgs, warp};
-use crate::console::{Console, printable};
+use crate::console::Console;
 use crate::supervisor;
 use crate::units::duration;
 
@@ -47,19 +47,12 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let mut console =
         args.mods.console(args.vessel.as_deref().map(|path| ("vessel file", path)))?;
-    let mut options = args.mods.options();
-    if args.vessel.is_none() {
-        options.sources.starter = Starter::Always;
-    }
+    let options = args.mods.options_to_fly(args.vessel.as_deref());
     let snapshots = Snapshots::new(supervisor::resume_from());
     let mut session = Session::load(options);
     let (host, prompt) = (session.host.clone(), Rc::new(session.prompt()));
     let is_resumed = snapshots.go_on(&session).is_some();
-    let is_open = is_resumed
-        || args
-            .vessel
-            .as_ref()
-            .map_or_else(|| session.launch_demo().is_some(), |path| session.open(path));
+    let is_open = is_resumed || session.open_or_demo(args.vessel.as_deref());
     let ready =
         Watcher::new(&mut session).and_then(|watcher| Ok((watcher, Input::open(prompt.clone())?)));
     let ready = ready.map_err(|error| host.diagnose([error]));
@@ -95,7 +88,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
         }
         match evaluate(&entry, &prompt, &mut live.flight, &host, &mut console) {
             Ok(results) if results.is_empty() => {}
-            Ok(results) => console.print(|out| writeln!(out, "{}", printable(&results))),
+            Ok(results) => console.print_text(&(results + "\n")),
             // A person's slip is no failure of the command's.
             Err(error) if input.is_terminal() => Console::new(false).show([error]),
             Err(error) => console.show([error]),

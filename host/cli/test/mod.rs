@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use crossfeed_runtime::{check_writable, write_file};
 
-use crate::args::{ModArgs, WRONG_USAGE, seconds};
+use crate::args::{ModArgs, seconds};
 pub use journal::has_begun;
 pub use runner::{Request, Verdict, run_tests};
 
@@ -53,8 +53,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let mut console = args.mods.console([])?;
     // Better now than after the tests.
     if let Some(Err(error)) = args.junit.as_deref().map(check_writable) {
-        console.show([error]);
-        return Err(ExitCode::from(WRONG_USAGE));
+        return Err(console.refuse(error));
     }
     if args.watch {
         console.show(watch::watch(&args.mods.sources()).err());

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::builder::styling::AnsiColor;
 use crossfeed_config::{Diagnostic, Diagnostics};
+use crossfeed_runtime::MAX_PLUGINS;
 use crossfeed_runtime::classes::plugins_loaded;
 use crossfeed_runtime::testing::{Suite, TestFile, TestOptions};
 
@@ -15,7 +16,6 @@ use crate::args::ModArgs;
 use crate::console::{Console, printable};
 use crate::supervisor;
 use crate::units::{count, grouped};
-use crossfeed_runtime::MAX_PLUGINS;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 const LOADING: &str = "(loading)";

@@ -6,8 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use crossfeed_config::Diagnostic;
-use crossfeed_runtime::Listener;
-use crossfeed_runtime::database::Sources;
+use crossfeed_runtime::{Listener, Sources, has_extension, without_dot};
 
 const SOURCES: [&str; 6] = ["lua", "cfg", "toml", "craft", "sfs", "rs"];
 
@@ -28,13 +27,13 @@ pub fn watch(sources: &Sources) -> Result<(), Diagnostic> {
             touched.filter(|path| matters(path)).max_by_key(|path| path.is_file())
         };
         let changed = std::iter::repeat_with(hear).flatten().next().unwrap_or_default();
-        log::info!("{} changed", changed.strip_prefix(".").unwrap_or(&changed).display());
+        log::info!("{} changed", without_dot(&changed).display());
     }
 }
 
 /// What a round writes itself, a report or a plugin that it builds, must not start another.
 fn matters(path: &Path) -> bool {
-    let has = |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    let has = |ending| has_extension(path, ending);
     let is_built = || {
         path.ancestors().any(|it| it.ends_with("plugins") && it.with_file_name("native").is_dir())
     };

@@ -1,5 +1,6 @@
 //! `run --watch`: flies at the pace of the wall clock, and takes in each edit.
 
+mod dashboard;
 mod view;
 
 use crossfeed_runtime::{Live, Session};

@@ -7,8 +7,8 @@ use crossfeed_sim::Host;
 use crossterm::event::{self, KeyCode, KeyModifiers};
 use crossterm::terminal;
 
+use super::dashboard::Dashboard;
 use crate::console;
-use crate::summary::Dashboard;
 
 const REDRAW: Duration = Duration::from_millis(100);
 const KEYS: &str = "space stage   p pause   r relaunch   q quit";

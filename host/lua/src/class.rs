@@ -61,16 +61,10 @@ impl Vm {
         let build = || {
             let class: Table = described.get("class")?;
             let mut own: Vec<(String, Function)> = class.pairs().filter_map(Result::ok).collect();
-            own.retain(|(name, _)| schema.event(name).is_none() && schema.action(name).is_none());
             own.sort_by(|a, b| a.0.cmp(&b.0));
             for (method, function) in &own {
-                warnings.extend(Schema::misspelt_hook(method).map(|hook| {
-                    Diagnostic::warning(format!(
-                        "`{method}` is no hook, so the host never calls it"
-                    ))
-                    .at(self.chunks.definition_of(function))
-                    .hint(format!("did you mean `{hook}`?"))
-                }));
+                let place = || self.chunks.definition_of(function);
+                warnings.extend(schema.misspelt_hook(method).map(|warning| warning.at(place())));
             }
             let hook = |hook: Hook| class.get::<Function>(hook.name()).ok();
             Ok(Shared {
@@ -83,7 +77,7 @@ impl Vm {
                 vm: self.clone(),
             })
         };
-        Ok(Rc::new(LuaClass(Rc::new(self.outcome({ build }())?))))
+        Ok(Rc::new(LuaClass(Rc::new(self.outcome(build())?))))
     }
 }
 

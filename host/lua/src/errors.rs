@@ -7,7 +7,8 @@ use crossfeed_config::{Diagnostic, Source, Span};
 use mlua::{Function, Lua, Table, Value as LuaValue};
 use rustc_hash::FxHashMap;
 
-use crate::vm::MEMORY_LIMIT;
+/// The bytes that each mod's state may hold.
+pub(crate) const MEMORY_LIMIT: usize = 256 << 20;
 
 /// The name of the host's own chunks, whose lines mean nothing to a modder.
 pub(crate) const PRELUDE: &str = "crossfeed";

@@ -14,13 +14,10 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, St
 use mlua::{Thread, Value as LuaValue};
 
 use crate::births::Midwife;
-use crate::errors::{Chunks, PRELUDE, out_of_memory};
+use crate::errors::{Chunks, MEMORY_LIMIT, PRELUDE, out_of_memory};
 use crate::random::Random;
 use crate::raw::{self, Entry, FastPath};
 use crate::{Code, Library, Watchdog, convert};
-
-/// Bytes, for each mod.
-pub(crate) const MEMORY_LIMIT: usize = 256 << 20;
 
 /// In the order that they run. Each is given the table of the host's functions, and adds to it.
 const PRELUDE_FILES: [&str; 7] = [

@@ -3,6 +3,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use crossfeed_config::{Diagnostic, Source, Span};
 use crossfeed_sdk::marshal::Store;
@@ -10,13 +11,15 @@ use crossfeed_sdk::{Handle, Value};
 use crossfeed_sim::ops::{self, Name, Operation};
 use crossfeed_sim::{Host, Outcome};
 
-use crate::Sources;
-use crate::class::Definition;
+use crate::definition::Definition;
 
 thread_local! {
     /// The innermost open call. A plugin's own threads have none, and so cannot reach the host.
     static OPEN: Cell<*const Call<'static>> = const { Cell::new(std::ptr::null()) };
 }
+
+/// Finds a plugin's source file by the name that its compiler knew.
+pub type Sources = Box<dyn Fn(&str) -> Option<Arc<Source>>>;
 
 /// What all calls into one plugin share.
 pub(crate) struct Context {

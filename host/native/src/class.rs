@@ -9,108 +9,10 @@ use crossfeed_config::{Diagnostic, Diagnostics, unknown};
 use crossfeed_sdk::abi::{cf_class, cf_value};
 use crossfeed_sdk::marshal::Store;
 use crossfeed_sdk::{Handle, Hook, Value};
-use crossfeed_sim::{Class, Instance, Member, Outcome, Schema, Snapshot};
+use crossfeed_sim::{Class, CustomData, Instance, Member, Outcome, Schema, Snapshot};
 
 use crate::call::{Call, Context, Said};
-use crate::table::{read, read_text};
-
-/// A copy of what a plugin gave to `define`. Of `table`, only the context and functions are used.
-pub(crate) struct Definition {
-    pub name: String,
-    file: Option<String>,
-    description: Value,
-    members: Vec<Rc<str>>,
-    methods: Vec<Rc<str>>,
-    table: cf_class,
-}
-
-impl Definition {
-    /// # Safety
-    /// The pointer must be null, or point to a table of the size that it states, with sound values.
-    pub unsafe fn read(table: *const cf_class) -> Outcome<Definition> {
-        // SAFETY: the caller's promise. The table is read whole only once its size is known.
-        unsafe {
-            if table.is_null() || ((*table).size as usize) < size_of::<cf_class>() {
-                return Err(Box::new("a module's table is smaller than the ABI's".into()));
-            }
-            let table = *table;
-            let name = read_text(table.name).ok_or(Diagnostic::error("a module has no name"))?;
-            let names = |list| -> Outcome<Vec<Rc<str>>> {
-                let list = read(list)?;
-                let names = list.as_list().unwrap_or_default().iter();
-                Ok(names.filter_map(Value::as_text).map(Rc::from).collect())
-            };
-            Ok(Definition {
-                name,
-                file: read_text(table.file),
-                description: read(table.description)?,
-                members: names(table.members)?,
-                methods: names(table.methods)?,
-                table,
-            })
-        }
-    }
-
-    fn has_method(&self, name: &str) -> bool {
-        self.methods.iter().any(|method| &**method == name)
-    }
-
-    fn holds(&self, name: &str) -> bool {
-        self.members.iter().any(|member| &**member == name)
-    }
-
-    fn tick_named(&self, name: &str) -> Option<Hook> {
-        let mut ticks = Hook::EACH_TICK.into_iter();
-        ticks.find(|&hook| hook.name() == name && self.table.ticks[hook as usize].is_some())
-    }
-
-    /// The method that a field's attribute `get` or `on_change` names.
-    fn method_of(&self, field: &str, attribute: &str) -> Option<&str> {
-        self.description.get("fields")?.get(field)?.get(attribute)?.as_text()
-    }
-
-    /// Its description, with the hooks that it has.
-    fn full_description(&self) -> Outcome<Value> {
-        let given =
-            if self.description.is_nil() { Some(&[][..]) } else { self.description.as_map() };
-        let given = given.ok_or(Diagnostic::error("its description must be a map"))?;
-        let hooks = Hook::ALL.iter().map(|hook| hook.name());
-        let hooks = hooks.filter(|hook| self.has_method(hook) || self.tick_named(hook).is_some());
-        let hooks = ("hooks".into(), Value::list(hooks));
-        Ok(Value::Map([hooks].into_iter().chain(given.iter().cloned()).collect()))
-    }
-
-    /// Whether it has all that its schema promises.
-    fn check(&self, schema: &Schema) -> Result<(), Diagnostic> {
-        let cf_class { create, destroy, get, set, call, .. } = self.table;
-        if [create.is_none(), destroy.is_none(), get.is_none(), set.is_none(), call.is_none()]
-            .contains(&true)
-        {
-            return Err("its table lacks one of create, destroy, get, set and call".into());
-        }
-        let mut promised: Vec<&str> = schema.events.iter().map(|event| &*event.name).collect();
-        promised.extend(schema.actions.iter().map(|action| &*action.name));
-        for field in &schema.fields {
-            for (attribute, is_set) in
-                [("get", field.computed), ("on_change", field.has_change_hook)]
-            {
-                let method = self.method_of(&field.name, attribute);
-                if is_set && method.is_none() {
-                    let name = &field.name;
-                    return Err(format!("field `{name}`: `{attribute}` must name a method").into());
-                }
-                promised.extend(method);
-            }
-        }
-        let is_data = |name: &&Rc<str>| self.holds(name) || schema.field(name).is_some();
-        if let Some(name) = self.methods.iter().find(is_data) {
-            return Err(format!("`{name}` is both a field and a method").into());
-        }
-        let missing = promised.into_iter().find(|name| !self.has_method(name));
-        let known = self.methods.iter().map(|method| &**method);
-        missing.map_or(Ok(()), |name| Err(unknown("method", name, known)))
-    }
-}
+use crate::definition::Definition;
 
 struct Shared {
     schema: Rc<Schema>,
@@ -129,7 +31,7 @@ struct NativeInstance {
     /// Whether the plugin's code has it now. Rust's may hold a `&mut` to it.
     busy: Cell<bool>,
     /// The fields and custom data that the plugin has no member for.
-    held: RefCell<Vec<(Value, Value)>>,
+    held: RefCell<CustomData>,
 }
 
 impl NativeClass {
@@ -148,13 +50,8 @@ impl NativeClass {
             Schema::declare(&definition.name, owner.clone(), Some(span.clone()), &description)
                 .map_err(|(_, error)| at_span(error))?;
         definition.check(&schema).map_err(at_span)?;
-        for method in &definition.methods {
-            let is_button = schema.event(method).is_some() || schema.action(method).is_some();
-            warnings.extend(Schema::misspelt_hook(method).filter(|_| !is_button).map(|hook| {
-                let message = format!("`{method}` is no hook, so the host never calls it");
-                at_span(Diagnostic::warning(message)).hint(format!("did you mean `{hook}`?"))
-            }));
-        }
+        let misspelt = definition.methods.iter().filter_map(|name| schema.misspelt_hook(name));
+        warnings.extend(misspelt.map(at_span));
         let shared = Shared { schema: Rc::new(schema), definition, context: context.clone() };
         Ok(Rc::new(NativeClass(Rc::new(shared))))
     }
@@ -312,7 +209,7 @@ impl Instance for NativeInstance {
         hook.map_or(Ok(()), |hook| self.call(hook, std::slice::from_ref(old), false).map(drop))
     }
 
-    fn custom_data(&self) -> Outcome<(Vec<(Value, Value)>, Vec<String>)> {
+    fn custom_data(&self) -> Outcome<(CustomData, Vec<String>)> {
         let is_custom = |name: &str| self.class.schema.field(name).is_none();
         let mut entries = self.held.borrow().clone();
         entries.retain(|(key, _)| key.as_text().is_none_or(is_custom));

@@ -4,15 +4,14 @@
 use std::io::Write;
 use std::path::Path;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crossfeed_config::{Diagnostic, Diagnostics, Source};
+use crossfeed_config::{Diagnostic, Diagnostics};
 use crossfeed_sdk::abi::{ENTRY_SYMBOL, cf_host};
 use crossfeed_sim::{Class, Host, Outcome};
 use libloading::Library;
 
-use crate::call::{Call, Context};
+use crate::call::{Call, Context, Sources};
 use crate::class::NativeClass;
 use crate::inspect::{Refusal, inspect};
 use crate::table::TABLE;
@@ -24,9 +23,6 @@ static LOADED: AtomicUsize = AtomicUsize::new(0);
 pub fn plugins_loaded() -> usize {
     LOADED.load(Relaxed)
 }
-
-/// Finds a plugin's source file by the name that its compiler knew.
-pub type Sources = Box<dyn Fn(&str) -> Option<Arc<Source>>>;
 
 /// A library that looks sound, and has not run yet.
 pub struct Plugin {

@@ -13,7 +13,8 @@ use crossfeed_sim::ops::{self, Handled, Single};
 use crossfeed_sim::{Outcome, PartId};
 
 use crate::call::{Call, find_name};
-use crate::class::Definition;
+use crate::definition::Definition;
+use crate::values::{MALFORMED, read, read_text, refuse};
 
 pub(crate) static TABLE: cf_host = cf_host {
     size: size_of::<cf_host>() as u32,
@@ -29,9 +30,6 @@ pub(crate) static TABLE: cf_host = cf_host {
     release,
 };
 
-const MALFORMED: &str =
-    "it passed a malformed value: an unknown kind, a null pointer, half an entry or a cycle";
-
 /// Does what a plugin asks, unless an error stands. If that fails, its error stands from now on.
 #[inline]
 fn attempt<T>(act: impl FnOnce(&Call) -> Outcome<T>) -> Option<T> {
@@ -40,27 +38,6 @@ fn attempt<T>(act: impl FnOnce(&Call) -> Outcome<T>) -> Option<T> {
         false => act(call).map_err(|error| call.raise(*error)).ok(),
     };
     Call::with_open(attempt)?
-}
-
-#[cold]
-fn refuse(message: impl Into<Diagnostic>) -> Box<Diagnostic> {
-    Box::new(message.into())
-}
-
-/// # Safety
-/// The value's pointers must be sound.
-#[inline]
-pub(crate) unsafe fn read(value: cf_value) -> Outcome<Value> {
-    // SAFETY: the caller's promise.
-    unsafe { value.unpack() }.ok_or_else(|| refuse(MALFORMED))
-}
-
-/// # Safety
-/// As for `read`.
-pub(crate) unsafe fn read_text(value: cf_value) -> Option<String> {
-    // SAFETY: the caller's promise.
-    let bytes = unsafe { value.as_bytes() }.filter(|bytes| !bytes.is_empty())?;
-    Some(String::from_utf8_lossy(bytes).into())
 }
 
 unsafe extern "C" fn define(class: *const cf_class) {

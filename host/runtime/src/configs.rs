@@ -7,13 +7,16 @@ use std::time::SystemTime;
 
 use crossfeed_config::{Diagnostic, Diagnostics, parse};
 
-use super::Changed;
-use crate::database::{Database, Sources};
-use crate::discover::MANIFEST;
-use crate::files::{Location, has_extension};
+use crate::database::Database;
+use crate::files::{Location, Stamp, has_extension, stamp};
 use crate::library::plugin_files;
+use crate::mods::{MANIFEST, Mod};
+use crate::sources::Sources;
 
-type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
+/// The files that have changed, come or gone.
+pub(crate) type Changed = BTreeSet<PathBuf>;
+
+type Stamps = BTreeMap<PathBuf, Option<Stamp>>;
 
 pub(crate) struct Configs {
     pub sources: Sources,
@@ -40,7 +43,7 @@ impl Configs {
     }
 
     /// The database as the files are now, and those that have changed, come or gone.
-    pub(super) fn reread(
+    pub(crate) fn reread(
         &mut self,
         hints: &[PathBuf],
         problems: &mut Diagnostics,
@@ -88,7 +91,7 @@ impl Configs {
             .filter(|file| has_extension(file.name(), "cfg"))
             .filter_map(|file| file.read().ok());
         texts.for_each(|source| _ = parse(&source, &mut unbalanced));
-        let has_dropped_out = |old: &Rc<crate::discover::Mod>| is_on_disk_but_not_in(old, new);
+        let has_dropped_out = |old: &Rc<Mod>| is_on_disk_but_not_in(old, new);
         !self.news(problems).any(|problem| problem.is_error() && is_in_an_edit(problem))
             && self.news(&unbalanced).next().is_none()
             && !running.mods.iter().any(has_dropped_out)
@@ -107,7 +110,7 @@ impl Configs {
 }
 
 /// Whether a mod's folder is still there, although no mod of the database is in it.
-pub(super) fn is_on_disk_but_not_in(old: &crate::discover::Mod, database: &Database) -> bool {
+pub(crate) fn is_on_disk_but_not_in(old: &Mod, database: &Database) -> bool {
     let is_loaded =
         |folder: &PathBuf| database.mods.iter().any(|each| each.folders.contains(folder));
     old.folders.iter().any(|folder| folder.join(MANIFEST).is_file() && !is_loaded(folder))
@@ -136,9 +139,4 @@ fn files_of(database: &Database) -> impl Iterator<Item = &Path> {
 
 fn stamps_of(database: &Database) -> Stamps {
     files_of(database).map(|path| (path.into(), stamp(path))).collect()
-}
-
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }

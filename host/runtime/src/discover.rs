@@ -2,141 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, Diagnostics};
 use crossfeed_mods::{STARTER, STOCK};
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::database::Sources;
 use crate::files::{Location, has_extension};
 use crate::manifest::Manifest;
+use crate::mods::{File, GAME_FOLDER, MANIFEST, Mod};
+use crate::sources::{Sources, Starter, mods_within};
 
-pub(crate) const MANIFEST: &str = "mod.toml";
 const OWN_NAMES: [&str; 5] = [MANIFEST, "modules", "lib", "tests", "vessels"];
-/// The folder of the game's own parts.
-pub(crate) const GAME_FOLDER: &str = "Squad";
-
-pub(crate) struct Mod {
-    pub name: Rc<str>,
-    /// The name of its folder, which its manifest's may differ from. Loose files have none.
-    pub folder_name: String,
-    /// Its folders on disk. Those of one name in several mods folders act as one.
-    pub folders: Vec<PathBuf>,
-    pub manifest: Manifest,
-    /// Whether its manifest has an error, so that it cannot load.
-    pub broken: bool,
-    /// Whether the configs in its `tests` folder load.
-    pub is_under_test: bool,
-    /// In the order that configs load.
-    pub files: Vec<File>,
-    /// The paths of the folders within it, empty ones too.
-    pub subfolders: Vec<String>,
-}
-
-/// Where a mod is on disk.
-pub struct ModHome {
-    pub name: String,
-    pub version: Option<String>,
-    pub folder_name: String,
-    /// One in each mods folder that has it.
-    pub folders: Vec<PathBuf>,
-}
-
-pub(crate) struct File {
-    /// Within its mod, with forward slashes.
-    pub path: String,
-    pub location: Location,
-}
-
-/// Whether the starter mod is loaded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Starter {
-    /// Unless the game's own parts are there.
-    #[default]
-    Auto,
-    Always,
-    Never,
-}
-
-impl Mod {
-    /// Whether it is a bundled mod, or stands in for one, and so gives way to all others.
-    pub fn yields(&self) -> bool {
-        is_bundled_name(&self.name)
-    }
-
-    /// The files that define modules, each with the module's name.
-    pub fn modules(&self) -> impl Iterator<Item = (&str, &File)> {
-        let in_place = self.files.iter().filter(|file| file.path.starts_with("modules/"));
-        in_place.filter_map(|file| Some((file.lua_name()?, file)))
-    }
-
-    /// Whether a path within it is in a folder that the game passes over.
-    pub fn is_retired(&self, path: &str) -> bool {
-        path.split('/').chain([&*self.folder_name]).any(|folder| folder == "zDeprecated")
-    }
-
-    /// Its configs: those that the game has retired, or all the others.
-    pub fn configs(&self, retired: bool) -> impl Iterator<Item = &File> {
-        self.files.iter().filter(move |file| {
-            has_extension(&file.path, "cfg")
-                && (self.is_under_test || !file.is_for_tests())
-                && self.is_retired(&file.path) == retired
-        })
-    }
-}
-
-impl ModHome {
-    /// Those of all mods on disk, whether they load or not.
-    pub fn find_all(sources: &Sources) -> Vec<ModHome> {
-        let mods = discover(&sources.folders(), sources.starter, &mut Diagnostics::new());
-        let homes =
-            mods.into_iter().filter(|each| !each.name.is_empty() && !each.folders.is_empty());
-        let home = |Mod { name, folder_name, folders, manifest, .. }| ModHome {
-            name: name.to_string(),
-            version: manifest.version.map(|version| version.to_string()),
-            folder_name,
-            folders,
-        };
-        homes.map(home).collect()
-    }
-
-    /// Whether it has this name or folder, in any letter case.
-    pub fn is_called(&self, name: &str) -> bool {
-        [&self.name, &self.folder_name].iter().any(|own| own.eq_ignore_ascii_case(name))
-    }
-}
-
-impl File {
-    pub fn is_for_tests(&self) -> bool {
-        self.path.starts_with("tests/")
-    }
-
-    /// A Lua file's name, without its folder and extension.
-    pub fn lua_name(&self) -> Option<&str> {
-        Path::new(&self.path).file_stem()?.to_str().filter(|_| has_extension(&self.path, "lua"))
-    }
-}
-
-pub fn is_bundled_name(name: &str) -> bool {
-    [STOCK, STARTER].contains(&name)
-}
-
-/// The mods folder that applies when none is named.
-pub(crate) fn default_folders() -> Vec<PathBuf> {
-    let depth = std::env::current_dir().map_or(1, |folder| folder.components().count());
-    let above = (1..depth).map(|steps| std::iter::repeat_n("..", steps).collect::<PathBuf>());
-    let own = [".".into()].into_iter().chain(above).find(|folder| folder.join(MANIFEST).is_file());
-    Vec::from_iter(Some(PathBuf::from("mods")).filter(|folder| folder.is_dir()).or(own))
-}
 
 /// The mods in the order that their configs load, the bundled ones last.
-pub(crate) fn discover(
-    folders: &[PathBuf],
-    starter: Starter,
-    diagnostics: &mut Diagnostics,
-) -> Vec<Mod> {
+pub(crate) fn discover(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Mod> {
+    let (folders, starter) = (sources.folders(), sources.starter);
     let mut found: BTreeMap<(String, String), Vec<PathBuf>> = BTreeMap::new();
     for (name, folder) in folders.iter().flat_map(|folder| mod_folders(folder, diagnostics)) {
         let same = found.entry((name.to_uppercase(), name)).or_default();
@@ -170,12 +51,6 @@ pub(crate) fn discover(
     mods.retain(|each| wants_starter || &*each.name != STARTER);
     mods.sort_by_key(Mod::yields);
     mods
-}
-
-/// The folder whose subfolders are the mods, or `None` if the one given is itself a mod.
-pub fn mods_within(given: &Path) -> Option<PathBuf> {
-    let inner = Some(given.join("GameData")).filter(|inner| inner.is_dir());
-    (!given.join(MANIFEST).is_file()).then(|| inner.unwrap_or(given.into()))
 }
 
 /// The folder of each mod in a mods folder, by name. Loose files make a mod with no name.

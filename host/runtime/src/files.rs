@@ -1,9 +1,10 @@
 //! Reads files, from disk or from the binary, and writes them whole or not at all.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
 use crossfeed_config::{Diagnostic, Source, did_you_mean};
@@ -22,12 +23,13 @@ impl Location {
     /// The name by which messages refer to the file.
     pub fn name(&self) -> String {
         match self {
-            Location::Disk(path) => {
-                let short = path.strip_prefix(".").ok().filter(|it| !it.as_os_str().is_empty());
-                short.unwrap_or(path).display().to_string()
-            }
+            Location::Disk(path) => without_dot(path).display().to_string(),
             Location::Bundled(path) => format!("<bundled>/{path}"),
         }
+    }
+
+    pub fn on_disk(&self) -> Option<&Path> {
+        if let Location::Disk(path) = self { Some(path) } else { None }
     }
 
     pub fn read(&self) -> Result<Arc<Source>, Diagnostic> {
@@ -71,10 +73,6 @@ pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
     replacement(path).map(drop).map_err(|error| cannot_write(path, error))
 }
 
-pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
-}
-
 /// `None` for a pipe or a device, which is written to and not replaced.
 fn replacement(path: &Path) -> io::Result<Option<AtomicWriteFile>> {
     match path.metadata() {
@@ -102,4 +100,28 @@ pub fn missing_path(what: &str, path: &Path) -> Option<Diagnostic> {
     let name = missing.file_name().unwrap_or_default().to_string_lossy();
     let error = Diagnostic::error(format!("there is no {what} `{}`", path.display()));
     Some(error.hint(did_you_mean(&name, names.iter().map(String::as_str))))
+}
+
+/// A path as messages show it: `mods`, and not `./mods`.
+pub fn without_dot(path: &Path) -> &Path {
+    path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path)
+}
+
+pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
+}
+
+/// When a file was written, and its size.
+pub(crate) type Stamp = (SystemTime, u64);
+
+pub(crate) fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// Writes a file whole, for this user alone to read.
+pub fn write_private(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(contents)?;
+    Ok(file.persist(path).map(drop)?)
 }

@@ -9,8 +9,8 @@ use crossfeed_config::{Diagnostic, Diagnostics, did_you_mean, unknown};
 use crossfeed_lua::{Code, Library};
 use crossfeed_mods::STOCK;
 
-use crate::discover::{File, Mod};
 use crate::files::{Location, has_extension};
+use crate::mods::{File, Mod};
 
 /// Within a mod: the crate that `crossfeed build` compiles.
 pub(crate) const NATIVE_MANIFEST: &str = "native/Cargo.toml";
@@ -120,12 +120,6 @@ impl Installed {
 impl Found<'_> {
     pub fn read(&self) -> Result<Code, Diagnostic> {
         Ok(Code { owner: self.owner.clone(), source: self.location.read()? })
-    }
-}
-
-impl Location {
-    pub fn on_disk(&self) -> Option<&Path> {
-        if let Location::Disk(path) = self { Some(path) } else { None }
     }
 }
 

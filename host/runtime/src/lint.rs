@@ -7,8 +7,8 @@ use crossfeed_config::{Diagnostics, Source};
 use crossfeed_lua::lint::{Context, Usage};
 use crossfeed_lua::{Code, Vm};
 
-use crate::discover::{File, Mod};
 use crate::files::{Location, has_extension};
+use crate::mods::{File, Mod};
 use crate::{Session, vessel_format};
 
 /// The folders of a mod whose Lua files can run.

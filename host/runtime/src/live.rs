@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use crossfeed_sim::{Flight, Host, TICK};
 
 use crate::classes::plugins_loaded;
+use crate::files::without_dot;
 use crate::{Reload, Session, Snapshots, Watcher};
 
 /// A plugin is never unloaded, so after this many a fresh process takes over.
@@ -69,7 +70,7 @@ impl Reload {
     /// Says in the log what came of it.
     pub fn announce(&self) {
         let count = |n: usize, noun| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
-        let first = self.files[0].strip_prefix(".").unwrap_or(&self.files[0]).display();
+        let first = without_dot(&self.files[0]).display();
         let files = match self.files.len() - 1 {
             0 => first.to_string(),
             more => format!("{first} and {}", count(more, "other file")),

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crossfeed_config::{Diagnostic, Diagnostics, did_you_mean};
 
-use crate::discover::Mod;
 use crate::manifest::Dependency;
+use crate::mods::Mod;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {

@@ -7,14 +7,16 @@ use std::time::SystemTime;
 
 use crossfeed_config::{Diagnostic, Diagnostics};
 use crossfeed_lua::Vm;
-use crossfeed_sim::{Catalog, Classes, Host, Inert, Script, Tracer, VesselId};
+use crossfeed_sim::{Catalog, Host, Script, Tracer, VesselId};
 
 use crate::classes::{CodeOptions, Loader};
-use crate::database::{Database, Sources};
+use crate::configs::Configs;
+use crate::database::Database;
 use crate::files::Location;
 use crate::library::Installed;
-use crate::reload::{Code, Configs, ModCode, Waiting};
+use crate::loading::{Code, Waiting, catalog_of, classes_of, load_code, mark_inert};
 use crate::saves::{MayOverwrite, ScriptFiles};
+use crate::sources::Sources;
 use crate::vessels::{Hangar, vessel_format};
 
 #[derive(Default)]
@@ -123,6 +125,11 @@ impl Session {
         game.map(|game| self.host.resume(game)).map_err(|error| self.host.diagnose([error])).is_ok()
     }
 
+    /// As `open`, or with no path the bundled rocket.
+    pub fn open_or_demo(&self, path: Option<&Path>) -> bool {
+        path.map_or_else(|| self.launch_demo().is_some(), |path| self.open(path))
+    }
+
     /// Launches the bundled rocket, which needs the starter mod.
     pub fn launch_demo(&self) -> Option<VesselId> {
         self.launch_from(&Location::Bundled(crossfeed_mods::DEMO.into()))
@@ -167,47 +174,4 @@ impl Session {
             vm.load_script(&crossfeed_lua::Code { owner, source }).map_err(|error| *error)?;
         Ok(self.loader.options.watch_script(&name, script))
     }
-}
-
-pub(crate) fn load_code(
-    loader: &Loader,
-    host: &Rc<Host>,
-    installed: &Rc<Installed>,
-    database: &Database,
-) -> Code {
-    let mods = database.load_order.iter();
-    mods.map(|each| (each.name.clone(), ModCode::load(loader, host, installed, each))).collect()
-}
-
-/// A user's class takes the place of a bundled one of its name.
-pub(crate) fn classes_of(code: &Code) -> Classes {
-    let mut mods: Vec<&ModCode> = code.values().collect();
-    mods.sort_by_key(|each| !each.source.yields());
-    let classes = mods.into_iter().flat_map(|each| &each.classes);
-    classes.map(|class| (class.schema().name.clone(), class.clone())).collect()
-}
-
-/// Lists the modules that are inert with no further word: on purpose, or for an error that has been shown.
-pub(crate) fn mark_inert(catalog: &mut Catalog, database: &Database, code: &Code) {
-    let listed = database.mods.iter().map(|each| &each.manifest.inert).flat_map(|inert| {
-        let harmless = inert.harmless.iter().map(|name| (name, Inert::Harmless));
-        harmless.chain(inert.omitted.iter().map(|name| (name, Inert::Omitted)))
-    });
-    let failed = code.values().flat_map(|each| &each.failed).map(|name| (name, Inert::Omitted));
-    catalog.inert = listed.chain(failed).map(|(name, inert)| (name.clone(), inert)).collect();
-}
-
-/// Fills an empty catalog.
-pub(crate) fn catalog_of(
-    mut catalog: Catalog,
-    database: &Database,
-    diagnostics: &mut Diagnostics,
-) -> Catalog {
-    catalog.configs = database.configs().map(|(node, _)| node.clone()).collect();
-    let of_kind = |kind| database.configs().filter(move |(node, _)| node.kind() == kind);
-    for (node, yields) in of_kind("RESOURCE_DEFINITION") {
-        catalog.define_resource(node, yields, diagnostics);
-    }
-    of_kind("PART").for_each(|(node, yields)| catalog.define_part(node, yields, diagnostics));
-    catalog
 }

@@ -1,13 +1,12 @@
 //! Keeps the state of a live run where the process that follows a crash will find it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crossfeed_sim::{Flight, Host};
-use tempfile::NamedTempFile;
 
 use crate::Session;
+use crate::files::write_private;
 
 const FILE: &str = "snapshot.sfs";
 /// The start of its first line, which goes on with a [`Progress`] in JSON.
@@ -68,9 +67,8 @@ impl Snapshots {
             let time_left = Some(flight.time_left(host)).filter(|left| left.is_finite());
             let progress =
                 serde_json::to_string(&Progress { time_left, warp: flight.warp(), paused })?;
-            let mut file = NamedTempFile::new_in(folder)?;
-            file.write_all(format!("{HEADING}{progress}\n{}", host.checkpoint()).as_bytes())?;
-            Ok(file.persist(folder.join(FILE)).map(drop)?)
+            let text = format!("{HEADING}{progress}\n{}", host.checkpoint());
+            write_private(&folder.join(FILE), text.as_bytes())
         };
         self.folder.as_deref().is_some_and(|folder| write(folder).is_ok())
     }

@@ -10,9 +10,9 @@ use crossfeed_config::{Diagnostic, Diagnostics, Node, Severity, parse, parse_tom
 use crossfeed_sim::{Blueprint, Catalog, Game, Host, VesselFormat, unescape};
 
 use crate::database::Database;
-use crate::discover::GAME_FOLDER;
 use crate::files::{Location, has_extension, missing_path};
 use crate::library::Installed;
+use crate::mods::GAME_FOLDER;
 
 /// The mods that are loaded, as far as reading a vessel needs them.
 pub(crate) struct Hangar {

@@ -218,8 +218,7 @@ impl Home {
         Home {
             owner: span.as_ref().and_then(|span| owner_of(span.file())),
             file: span.as_ref().map(|span| span.file().into()),
-            // A plugin has no lines.
-            line: span.filter(|span| !span.source.text().is_empty()).map(|span| span.line()),
+            line: span.and_then(|span| span.known_line()),
         }
     }
 }

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use crate::blueprint::vessel_name;
-use crate::{Fault, Field, Host, Inert, ModuleId, World};
+use crate::{Fault, Field, Host, Inert, ModuleId, Status, World};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -67,21 +67,6 @@ pub struct ModuleReport {
     pub owner: Option<Rc<str>>,
     pub status: Status,
     pub fields: BTreeMap<Rc<str>, Plain>,
-}
-
-#[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Running,
-    /// No module of its name is loaded.
-    Inert,
-    Faulted,
-}
-
-impl Status {
-    pub(crate) fn name(self) -> &'static str {
-        ["running", "inert", "faulted"][self as usize]
-    }
 }
 
 /// A value as JSON can hold it.

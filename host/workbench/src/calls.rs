@@ -3,7 +3,6 @@
 use crossfeed_config::Diagnostic;
 use crossfeed_sdk::{Handle, HandleKind, Value};
 use crossfeed_sim::Host;
-use crossfeed_sim::ops::{self, Form};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -21,11 +20,10 @@ pub(crate) struct Call {
 
 impl Call {
     pub fn perform(&self, host: &Host) -> Result<Json, Diagnostic> {
-        let unwanted = if self.args.len() > 1 { Form::Get } else { Form::Set };
-        let op = ops::all().iter().find(|op| op.form != unwanted && op.title() == self.op);
-        let op = op.ok_or_else(|| format!("there is no operation `{}`", self.op))?;
+        let is_setting = self.op.contains('.') && self.args.len() > 1;
+        let name = format!("{}{}", self.op, if is_setting { "=" } else { "" });
         let args: Vec<Value> = self.args.iter().map(from_json).collect();
-        Ok(to_json(&host.as_script(|| host.perform(op, &args)).map_err(|error| *error)?))
+        Ok(to_json(&host.operate(&name, &args)?))
     }
 }
 

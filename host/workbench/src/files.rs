@@ -1,9 +1,9 @@
 //! The files that the workbench offers to open, and those in which it outlives a crash.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crossfeed_runtime::vessel_format;
+use crossfeed_runtime::{cannot_write, has_extension, vessel_format, without_dot, write_private};
 use crossfeed_sim::VesselFormat;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,9 +27,8 @@ pub(crate) fn openable(mods: &[PathBuf]) -> Vec<String> {
         files.map(DirEntry::into_path).filter(|path| holds_vessels(path)).take(MAX_OFFERED)
     };
     let paths = [Path::new(".")].into_iter().chain(mods.iter().map(|it| &**it)).flat_map(walk);
-    let mut names: Vec<String> = paths
-        .filter_map(|path| Some(path.strip_prefix(".").unwrap_or(&path).to_str()?.into()))
-        .collect();
+    let mut names: Vec<String> =
+        paths.filter_map(|path| Some(without_dot(&path).to_str()?.into())).collect();
     names.sort();
     names.dedup();
     names
@@ -46,21 +45,14 @@ fn holds_vessels(path: &Path) -> bool {
                 .iter()
                 .any(|sign| String::from_utf8_lossy(&start).contains(sign))
         }
-        None => path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sfs")),
+        None => has_extension(path, "sfs"),
     }
-}
-
-/// Writes a file whole, for this user alone to read.
-pub(crate) fn write_private(path: &Path, contents: &[u8]) -> std::io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(contents)?;
-    Ok(file.persist(path).map(drop)?)
 }
 
 pub(crate) fn keep(path: &Path, value: &impl Serialize) {
     let written =
         serde_json::to_vec(value).map_err(Into::into).and_then(|json| write_private(path, &json));
-    written.unwrap_or_else(|error| log::warn!("cannot write {}: {error}", path.display()));
+    written.unwrap_or_else(|error| log::warn!("{}", cannot_write(path, error)));
 }
 
 pub(crate) fn recall<T: DeserializeOwned>(path: &Path) -> Option<T> {

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crossfeed_config::Diagnostic;
-use crossfeed_runtime::{Session, vessel_format};
+use crossfeed_runtime::{Session, cannot_write, vessel_format, write_private};
 use crossfeed_sim::{Host, VesselFormat};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{keep, recall, write_private};
+use crate::files::{keep, recall};
 
 const ORIGIN_FILE: &str = "origin.json";
 const MAX_UNDO: usize = 50;
@@ -132,8 +132,7 @@ impl Scenes {
 
     fn write(&self, name: &str, text: &str) -> Result<PathBuf, Diagnostic> {
         let path = self.folder.join(name);
-        let written = write_private(&path, text.as_bytes());
-        written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        write_private(&path, text.as_bytes()).map_err(|error| cannot_write(&path, error))?;
         Ok(path)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use crossfeed_config::{Diagnostic, Source};
-use crossfeed_runtime::Reload;
+use crossfeed_runtime::{Reload, has_extension};
 use crossfeed_sim::{Fault, Host};
 use serde::Serialize;
 
@@ -52,9 +52,8 @@ impl Problems {
         for error in errors.into_iter().filter(|error| !is_fault(error)).take(MAX_SHOWN) {
             let message = Diagnostic { span: None, ..error.clone() }.to_string();
             let file = error.span.as_ref().map(|span| span.file().to_owned());
-            let line =
-                error.span.as_ref().filter(|it| !it.source.text().is_empty()).map(|it| it.line());
-            let is_config = file.as_ref().is_some_and(|file| file.ends_with(".cfg"));
+            let line = error.span.as_ref().and_then(|span| span.known_line());
+            let is_config = file.as_ref().is_some_and(|file| has_extension(file, "cfg"));
             let is_said_once =
                 is_config && !matches!(cause, Cause::Reload(Reload { is_behind: true, .. }));
             if self.errors.iter().all(|known| (&known.message, &known.file) != (&message, &file)) {

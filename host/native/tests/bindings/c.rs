@@ -1,3 +1,5 @@
+//! Generates the C header from the ABI and the table of operations.
+
 use crossfeed_sdk::HandleKind;
 use crossfeed_sim::ops::{Operation, Type};
 

@@ -1,3 +1,5 @@
+//! Generates the SDK's `api.rs` from the table of operations.
+
 use crossfeed_sdk::HandleKind;
 use crossfeed_sim::ops::{Form, Operation, Type};
 

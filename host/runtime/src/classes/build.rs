@@ -9,10 +9,10 @@ use crossfeed_config::{Diagnostic, Diagnostics};
 use serde::Deserialize;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::database::Sources;
 use crate::discover::discover;
 use crate::files::{cannot_write, has_extension, write_file};
 use crate::library::NATIVE_MANIFEST;
+use crate::sources::Sources;
 
 /// The source of a mod's plugin. It can be built on any thread.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ struct Target {
 impl NativeCrate {
     /// Those of all mods. No config is read, and no mod's code runs.
     pub fn find_all(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<NativeCrate> {
-        let mods = discover(&sources.folders(), sources.starter, diagnostics);
+        let mods = discover(sources, diagnostics);
         let crates = mods.iter().filter(|each| !each.name.is_empty()).flat_map(|each| {
             each.folders.iter().map(|folder| NativeCrate {
                 owner: each.name.to_string(),

@@ -23,8 +23,8 @@ pub use inputs::Inputs;
 pub use profiled::{HookProfile, ModuleProfile, Profile, Profiler, Spent};
 pub use supervision::{Crash, History, Supervision};
 
-use crate::discover::Mod;
 use crate::library::Installed;
+use crate::mods::Mod;
 use inputs::Recording;
 use supervision::{Stamp, Subject};
 

@@ -9,8 +9,8 @@ use crossfeed_native::{Plugin, Refusal, Sources};
 use crossfeed_sim::Host;
 
 use super::{Loaded, Loader, Stamp, cannot_load};
-use crate::discover::{File, Mod};
 use crate::library::{Installed, defined_twice, plugin_files};
+use crate::mods::{File, Mod};
 
 /// By name, the mod and the file of each native module.
 #[derive(Default)]

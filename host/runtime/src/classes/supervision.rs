@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use serde::{Deserialize, Serialize};
 
 use super::board::{ACCESS, Board, Label, OpenCall, Slot};
-use crate::discover::File;
+use crate::mods::File;
 
 /// A subject can crash once in a hook and once more as its state is read. A third time shows that
 /// runs differ.

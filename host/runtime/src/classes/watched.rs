@@ -4,7 +4,7 @@ use std::rc::{Rc, Weak};
 
 use crossfeed_sdk::{Handle, Hook, Value};
 use crossfeed_sim::{
-    Class, Dice, Host, Instance, Member, Outcome, Pause, Schema, Script, Snapshot, ops,
+    Class, CustomData, Dice, Host, Instance, Member, Outcome, Pause, Schema, Script, Snapshot, ops,
 };
 
 use super::board::{ACCESS, Label, Slot};
@@ -122,7 +122,7 @@ impl Instance for WatchedInstance {
         self.run("on_change", |inner| inner.changed(field, old))
     }
 
-    fn custom_data(&self) -> Outcome<(Vec<(Value, Value)>, Vec<String>)> {
+    fn custom_data(&self) -> Outcome<(CustomData, Vec<String>)> {
         self.access(|inner| inner.custom_data())
     }
 

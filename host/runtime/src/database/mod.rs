@@ -10,20 +10,12 @@ use std::sync::Arc;
 use crossfeed_config::patch::{ConfigFile, Install, Patched};
 use crossfeed_config::{Diagnostic, Diagnostics, Dictionary, Node, unknown};
 
-use crate::discover::{Mod, Starter, default_folders, discover, is_bundled_name};
+use crate::discover::discover;
 use crate::files::has_extension;
+use crate::mods::{Mod, is_bundled_name};
 use crate::order::load_order;
+use crate::sources::Sources;
 use readings::Readings;
-
-/// Where mods come from.
-#[derive(Clone, Default)]
-pub struct Sources {
-    /// Mods folders, which act as one. With none: `./mods`, or `.` inside a mod.
-    pub folders: Vec<PathBuf>,
-    pub starter: Starter,
-    /// Mods that patches are to take for installed.
-    pub assumed: Vec<String>,
-}
 
 pub struct Database {
     /// The mods that load, in the order that their configs do.
@@ -38,13 +30,6 @@ pub struct Database {
     install: Install,
     patched: Patched,
     patch_diagnostics: Diagnostics,
-}
-
-impl Sources {
-    /// The mods folders, with the default applied.
-    pub fn folders(&self) -> Vec<PathBuf> {
-        if self.folders.is_empty() { default_folders() } else { self.folders.clone() }
-    }
 }
 
 impl Database {
@@ -71,7 +56,7 @@ impl Database {
         changed: &[PathBuf],
         diagnostics: &mut Diagnostics,
     ) -> Database {
-        let found = discover(&sources.folders(), sources.starter, diagnostics);
+        let found = discover(sources, diagnostics);
         Database::of(found, sources, earlier, changed, diagnostics)
     }
 

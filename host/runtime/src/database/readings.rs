@@ -2,21 +2,20 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use crossfeed_config::{Diagnostics, Node, parse};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::files::Location;
+use crate::files::{Location, Stamp, stamp};
 
 #[derive(Default)]
 pub(super) struct Readings(FxHashMap<Location, Reading>);
 
 #[derive(Clone)]
 struct Reading {
-    /// The file's size and time of writing, taken before it was read.
-    stamp: Option<(u64, SystemTime)>,
+    /// Taken before the file was read.
+    stamp: Option<Stamp>,
     /// `None` if it could not be read.
     root: Option<Arc<Node>>,
     diagnostics: Diagnostics,
@@ -35,7 +34,7 @@ impl Readings {
         let read = |&location: &&Location| {
             let (stamp, is_suspect) = match location {
                 Location::Disk(path) => (
-                    path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok(),
+                    stamp(path),
                     !suspects.is_empty() && path.iter().any(|step| suspects.contains(step)),
                 ),
                 Location::Bundled(_) => (None, false),

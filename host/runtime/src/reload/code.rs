@@ -1,85 +1,16 @@
 //! Loads again the code of those mods that an edit touches.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crossfeed_sim::{Class, Host};
+use crossfeed_sim::Class;
 
-use super::configs::is_on_disk_but_not_in;
-use super::{Changed, Waiting};
 use crate::Session;
-use crate::classes::{Inputs, Loader};
+use crate::classes::Inputs;
+use crate::configs::{Changed, is_on_disk_but_not_in};
 use crate::database::Database;
-use crate::discover::Mod;
-use crate::library::{Installed, plugin_files};
-
-/// By mod.
-pub(crate) type Code = BTreeMap<Rc<str>, ModCode>;
-
-/// The classes that one mod has loaded.
-#[derive(Clone)]
-pub(crate) struct ModCode {
-    pub source: Rc<Mod>,
-    /// With the last good version of each that has failed since.
-    pub classes: Vec<Rc<dyn Class>>,
-    /// The names of the modules whose files, as they are now, cannot load.
-    pub failed: Vec<String>,
-    lost_plugin: bool,
-    inputs: Vec<Inputs>,
-    layout: Vec<String>,
-}
-
-impl ModCode {
-    /// What is wrong with the code goes to the host's diagnostics.
-    pub fn load(
-        loader: &Loader,
-        host: &Rc<Host>,
-        installed: &Rc<Installed>,
-        source: &Rc<Mod>,
-    ) -> ModCode {
-        let mut loaded = loader.load_mod(host, installed, source);
-        loaded.classes.sort_by(|a, b| a.schema().name.cmp(&b.schema().name));
-        host.diagnose(loaded.diagnostics);
-        ModCode {
-            source: source.clone(),
-            layout: layout(source, &loaded.classes, installed),
-            classes: loaded.classes,
-            failed: loaded.failed,
-            lost_plugin: loaded.lost_plugin,
-            inputs: vec![loaded.inputs],
-        }
-    }
-
-    pub fn is_behind(&self) -> bool {
-        self.lost_plugin || self.failed.iter().any(|name| self.class(name).is_some())
-    }
-
-    fn class(&self, name: &str) -> Option<&Rc<dyn Class>> {
-        self.classes.iter().find(|class| &*class.schema().name == name)
-    }
-}
-
-/// All that decides what a mod's code is, beside the text of the files that it has read.
-fn layout(source: &Mod, classes: &[Rc<dyn Class>], installed: &Installed) -> Vec<String> {
-    let needed = source
-        .manifest
-        .dependencies
-        .iter()
-        .filter_map(|dependency| installed.named(&dependency.name));
-    let files = [source].into_iter().chain(needed).flat_map(|each| &each.files);
-    let libraries = files.filter(|file| file.path.starts_with("lib/") && file.lua_name().is_some());
-    let ancestors = classes
-        .iter()
-        .flat_map(|class| &class.schema().ancestors)
-        .map(|name| installed.modules.get(&**name));
-    let own = installed.modules.values().filter(|(owner, _)| *owner == source.name);
-    let modules = own.chain(ancestors.flatten()).map(|(_, location)| location);
-    modules
-        .chain(libraries.chain(plugin_files(source)).map(|file| &file.location))
-        .map(|file| file.name())
-        .collect()
-}
+use crate::library::Installed;
+use crate::loading::{ModCode, Waiting, layout};
 
 impl Session {
     pub(super) fn load_changed_code(

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crossfeed_config::Diagnostic;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::database::Sources;
+use crate::sources::Sources;
 
 /// An editor's save is several events. They are taken together once there is a lull, or have gone on too long.
 const LULL: Duration = Duration::from_millis(15);

@@ -1,24 +1,20 @@
 //! Brings a running session up to date with its files. A broken edit waits, and the last good version runs on.
 
 mod code;
-mod configs;
 mod listener;
 mod watcher;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use crossfeed_config::Diagnostics;
 
-pub(crate) use code::{Code, ModCode};
-pub(crate) use configs::Configs;
 pub use listener::Listener;
 pub use watcher::Watcher;
 
 use crate::Session;
 use crate::library::Installed;
-use crate::session::{catalog_of, classes_of, mark_inert};
+use crate::loading::{ModCode, catalog_of, classes_of, mark_inert};
 use crate::vessels::Hangar;
 
 /// What came of a change to the files. What was wrong with it is among the host's diagnostics.
@@ -96,8 +92,3 @@ impl Session {
         Some(Reload { files: Vec::from_iter(changed), started, is_behind })
     }
 }
-
-/// By mod: code that is yet to be taken in, or `None` for a mod that has gone.
-pub(crate) type Waiting = BTreeMap<Rc<str>, Option<ModCode>>;
-
-type Changed = BTreeSet<PathBuf>;

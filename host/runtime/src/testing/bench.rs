@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use crossfeed_config::{Diagnostic, Diagnostics};
 
 use crate::Session;
-use crate::session::{classes_of, load_code};
+use crate::loading::{classes_of, load_code};
 
 pub(super) struct Bench {
     pub session: Session,

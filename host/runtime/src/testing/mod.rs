@@ -14,9 +14,11 @@ use crossfeed_lua::{Code, TestScript, Vm};
 use crossfeed_sim::Flight;
 
 use crate::classes::CodeOptions;
-use crate::database::{Database, Sources};
-use crate::discover::{Mod, discover};
+use crate::database::Database;
+use crate::discover::discover;
 use crate::files::Location;
+use crate::mods::Mod;
+use crate::sources::Sources;
 use crate::{Options, Session};
 use bench::Bench;
 use files::TestFiles;
@@ -114,7 +116,7 @@ impl Suite {
         latest.take_if(|(known, _)| known != owner);
         let build = || {
             let sources = &self.options.sources;
-            let mut mods = discover(&sources.folders(), sources.starter, problems);
+            let mut mods = discover(sources, problems);
             mods.iter_mut().for_each(|each| each.is_under_test = each.name == *owner);
             if let Some(seed) = self.options.shuffle {
                 fastrand::Rng::with_seed(seed).shuffle(&mut mods);

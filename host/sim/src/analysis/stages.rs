@@ -8,7 +8,8 @@ use crossfeed_flow::{PartId, ProcessId, Rehearsal, Side, VesselId};
 use crossfeed_sdk::{Hook, Value};
 use serde::Serialize;
 
-use crate::world::{Environment, Module};
+use crate::environment::Environment;
+use crate::world::Module;
 use crate::{Inert, Status, World, pilot};
 
 const G0: f64 = 9.80665;

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Berth, Blueprint, FlightState, Joint, Mate, Modifiers, PartPlan};
 use super::{part_nodes, read_all, read_count, read_rank, symmetry, tree_order};
 use crate::catalog::{PartDef, read_quantity, report};
-use crate::save::{Edit, check_format};
+use crate::format::{Edit, check_format};
 use crate::schema::Origin;
 use crate::{Catalog, names};
 

@@ -9,7 +9,7 @@ use super::saved_part::{read_joints, read_part};
 use super::{Blueprint, FlightState, PartPlan, part_nodes, read_all, tree_order, unique_ids};
 use crate::Catalog;
 use crate::catalog::report;
-use crate::save::{Extras, check_format};
+use crate::format::{Extras, check_format};
 use crate::schema::Origin;
 
 impl Blueprint {

@@ -11,9 +11,9 @@ use super::state::{CONTROLS, SITUATIONS};
 use super::{Berth, Blueprint, Cockpit, Course, FlightState, PartPlan};
 use super::{part_nodes, read_all, read_rank, tree_order, unique_ids};
 use crate::catalog::{read_quantity, report};
-use crate::save::{Extras, check_format};
+use crate::environment::Environment;
+use crate::format::{Extras, check_format};
 use crate::schema::Origin;
-use crate::world::Environment;
 use crate::{Catalog, Dice, Groups, names};
 
 /// A save, checked and ready to go on from.

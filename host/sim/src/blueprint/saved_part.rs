@@ -8,7 +8,7 @@ use crossfeed_flow::Tank;
 use super::{Berth, Modifiers, PartPlan, read_count, read_rank};
 use crate::Catalog;
 use crate::catalog::read_tank;
-use crate::save::Extras;
+use crate::format::Extras;
 
 /// `id` is used unless the node has one of its own.
 pub(super) fn read_part(

@@ -77,12 +77,12 @@ fn replace<T>(items: &mut Vec<T>, is_chosen: impl Fn(&T) -> bool, new: impl Iter
     items.extend(new);
 }
 
-pub(super) fn flag(value: bool) -> &'static str {
+pub(crate) fn flag(value: bool) -> &'static str {
     if value { "True" } else { "False" }
 }
 
 /// The shortest text that reads back as the same number.
-pub(super) fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     let text = format!("{value:?}");
     text.strip_suffix(".0").map(String::from).unwrap_or(text)
 }

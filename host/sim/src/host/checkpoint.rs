@@ -7,7 +7,8 @@ use crossfeed_sdk::Value;
 
 use super::Host;
 use crate::ModuleId;
-use crate::save::{self, Edit, Extras, escaped, node_value, value_node};
+use crate::format::{Edit, Extras, escaped};
+use crate::save::{self, node_value, value_node};
 
 /// The type of the extras' children that each hold a name and its value.
 const LIVE: &str = "LIVE";

@@ -1,70 +1,16 @@
 //! Builds a vessel part by part. What is done to a part is done to its counterparts too.
 
-use std::rc::Rc;
-
 use crossfeed_config::Diagnostic;
 use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::Hook;
-use rustc_hash::FxHashMap;
 
 use super::Host;
 use super::scenes::Start;
-use crate::blueprint::{Joint, MAX_PARTS, Mate, too_many_parts};
+use crate::ModuleId;
+use crate::blueprint::Joint;
 use crate::ops::Handled;
-use crate::{ModuleId, World};
 
 type Edited<T> = Result<T, Diagnostic>;
-
-impl World {
-    /// The joint by which a part like `original`, with its children, would hang on `parent`.
-    ///
-    /// The nodes by which the parts that are `leaving` hang count as free.
-    fn joint_for(
-        &self,
-        original: PartId,
-        parent: PartId,
-        attach: Option<&str>,
-        leaving: &[PartId],
-    ) -> Edited<Joint> {
-        let was_on_surface = self.part(original).joint.is_on_surface();
-        let mate = |part: PartId, is_free| Mate {
-            id: &self.part(part).id,
-            def: &self.part(part).def,
-            is_free,
-        };
-        let own_is_free = |node: &str| !self.holds_child_at(original, node);
-        let is_free = |node: &str| {
-            let is_left = |each| {
-                leaving.iter().any(|&part| {
-                    self.flow.parent(part) == Some(each)
-                        && self.part(part).joint.parent_node.as_deref() == Some(node)
-                })
-            };
-            let mut parents = self.symmetry_group(parent).into_iter();
-            parents.all(|each| self.free_nodes(each).any(|free| free == node) || is_left(each))
-        };
-        Joint::choose(
-            mate(original, &own_is_free),
-            mate(parent, &is_free),
-            attach.or(was_on_surface.then_some("surface")),
-        )
-    }
-
-    fn check_room(&self, vessel: VesselId, original: PartId, copies: usize) -> Edited<()> {
-        let added = self.subtree(original).len().saturating_mul(copies);
-        if added > MAX_PARTS - self.flow.parts_of(vessel).len() {
-            Err(too_many_parts())
-        } else {
-            self.check_supply(added)
-        }
-    }
-
-    /// A part and those of its counterparts that have the same parent.
-    pub(crate) fn ring_of(&self, part: PartId) -> Vec<PartId> {
-        let group = self.symmetry_group(part).into_iter();
-        group.filter(|&other| self.flow.parent(other) == self.flow.parent(part)).collect()
-    }
-}
 
 impl Host {
     pub(crate) fn add_part(
@@ -88,7 +34,7 @@ impl Host {
         }
         let place = parent
             .map(|parent| {
-                self.place_for(prefab.part, parent, attach, &[]).map(|joint| (parent, joint))
+                world.place_for(prefab.part, parent, attach, &[]).map(|joint| (parent, joint))
             })
             .transpose()?;
         drop(world);
@@ -113,8 +59,10 @@ impl Host {
         parent: PartId,
         attach: Option<&str>,
     ) -> Edited<PartId> {
-        let (joint, vessel) =
-            (self.place_for(original, parent, attach, &[])?, self.world().flow.vessel_of(parent));
+        let (joint, vessel) = (
+            self.world().place_for(original, parent, attach, &[])?,
+            self.world().flow.vessel_of(parent),
+        );
         Ok(self.editing(vessel, || {
             let copy = self.graft(original, &[parent], &joint, false)[0];
             self.spread(copy);
@@ -139,7 +87,7 @@ impl Host {
         }
         let others = world.counterparts(part);
         drop(world);
-        let joint = self.place_for(part, parent, attach, &group)?;
+        let joint = self.world().place_for(part, parent, attach, &group)?;
         let count = if joint.is_on_surface() { count } else { 1 };
         self.world().check_room(vessel, part, count * self.world().symmetry_group(parent).len())?;
         self.editing(vessel, || {
@@ -221,26 +169,6 @@ impl Host {
         })
     }
 
-    /// Checks that parts like `original` fit on `parent` and on its counterparts.
-    fn place_for(
-        &self,
-        original: PartId,
-        parent: PartId,
-        attach: Option<&str>,
-        leaving: &[PartId],
-    ) -> Edited<Joint> {
-        let world = self.world();
-        if !world.home(parent).in_editor {
-            return Err("the parent is not in the editor".into());
-        }
-        world.check_room(
-            world.flow.vessel_of(parent),
-            original,
-            world.symmetry_group(parent).len(),
-        )?;
-        world.joint_for(original, parent, attach, leaving)
-    }
-
     /// Gives each counterpart of a part's parent a counterpart of the part.
     fn spread(&self, part: PartId) {
         let world = self.world();
@@ -297,60 +225,5 @@ impl Host {
             self.destroy(&modules);
             self.world_mut().discard_parts(vessel, tops);
         }
-    }
-
-    pub(crate) fn rename_part(&self, part: PartId, id: &str) -> Edited<()> {
-        let world = &mut *self.world_mut();
-        let (vessel, old, id) =
-            (world.flow.vessel_of(part), world.part(part).id.clone(), Rc::<str>::from(id));
-        let parts = &mut world.vessel_mut(vessel).parts_by_id;
-        if id.is_empty() || parts.get(&id).is_some_and(|&other| other != part) {
-            return Err(format!("the id `{id}` is empty, or another part has it").into());
-        }
-        parts.remove(&old);
-        parts.insert(id.clone(), part);
-        world.part_mut(part).id = id;
-        Ok(())
-    }
-}
-
-impl World {
-    /// Copies a subtree, which is listed parents first, and returns the copy of each part.
-    fn copy_parts(
-        &mut self,
-        originals: &[PartId],
-        (parent, joint): (PartId, &Joint),
-        as_counterparts: bool,
-    ) -> FxHashMap<PartId, PartId> {
-        let vessel = self.flow.vessel_of(parent);
-        let (mut copies, mut first_of_group) = (FxHashMap::default(), FxHashMap::default());
-        for &original in originals {
-            let copy = self.copy_part(
-                vessel,
-                self.free_id(vessel, &self.part(original).id),
-                original,
-                None,
-            );
-            match self.flow.parent(original).and_then(|above| copies.get(&above)) {
-                Some(&above) => self.attach(copy, above, self.part(original).joint.clone()),
-                None => self.attach(copy, parent, joint.clone()),
-            }
-            copies.insert(original, copy);
-            let group = self.part(original).symmetry;
-            let first = if as_counterparts {
-                Some(original)
-            } else {
-                group.map(|group| *first_of_group.entry(group).or_insert(copy))
-            };
-            first
-                .filter(|&first| first != copy)
-                .into_iter()
-                .for_each(|first| self.mirror(copy, first));
-        }
-        for &copy in copies.values() {
-            let target = &mut self.part_mut(copy).target;
-            *target = target.map(|target| copies.get(&target).copied().unwrap_or(target));
-        }
-        copies
     }
 }

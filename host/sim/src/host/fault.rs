@@ -74,10 +74,7 @@ impl Host {
             hook: hook.into(),
             time: world.time,
             file: span.as_ref().map(|span| span.file().into()),
-            line: span
-                .as_ref()
-                .filter(|span| !span.source.text().is_empty())
-                .map(|span| span.line()),
+            line: span.and_then(|span| span.known_line()),
             message: [vec![message], hints].concat().join("; "),
         });
     }

@@ -3,10 +3,7 @@
 use crossfeed_config::Diagnostic;
 
 use super::Host;
-use crate::{Pause, Script, VesselId, World};
-
-/// Seconds in a tick, without warp.
-pub const TICK: f64 = 0.02;
+use crate::{Pause, Script, TICK, VesselId, World};
 
 /// The bounds, in seconds, of a flight that ends by itself.
 const SHORTEST: f64 = 10.0;

@@ -8,8 +8,9 @@ use crossfeed_sdk::{Hook, Value};
 
 use super::Host;
 use crate::catalog::report;
+use crate::format::Extras;
 use crate::ops::Handled;
-use crate::save::{Extras, saved_version, stamp};
+use crate::save::{saved_version, stamp};
 use crate::schema::{Origin, Reading};
 use crate::world::{Access, ID_KEYS, Saved, Ui};
 use crate::{Catalog, Groups, ModuleId, Schema};

@@ -32,7 +32,7 @@ pub(crate) use changes::Change;
 pub(crate) use events::GAME_EVENTS;
 pub use fault::Fault;
 pub use files::Files;
-pub use flight::{Flight, TICK};
+pub use flight::Flight;
 pub use matching::Classes;
 pub use saving::VesselFormat;
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crossfeed_config::Node;
-use crossfeed_flow::{PartId, ResourceId, Tank, VesselId};
+use crossfeed_flow::{PartId, VesselId};
 use indexmap::IndexMap;
 
 use super::Host;
@@ -15,8 +15,8 @@ use super::rebirth::Legacy;
 use super::scenes::Start;
 use crate::catalog::PartDef;
 use crate::schema::Origin;
-use crate::world::Module;
-use crate::{Catalog, ModuleId, Schema, Status, World};
+use crate::world::{Module, Original};
+use crate::{Catalog, ModuleId, Schema, Status};
 
 /// What a reload does to one prefab, and to each copy of it.
 struct Renewal {
@@ -261,64 +261,6 @@ impl Host {
         }
         world.reweigh(part);
         reborn
-    }
-}
-
-/// What a prefab was like before a reload.
-struct Original {
-    crossfeed: bool,
-    tanks: Vec<Tank>,
-}
-
-impl World {
-    fn replace_catalog(&mut self, catalog: Catalog) {
-        self.catalog = catalog;
-        self.log_volume.clear();
-        self.adopt_new_resources();
-        for (id, resource) in (0..).map(ResourceId).zip(self.catalog.resources()) {
-            let old = self.flow.resource(id);
-            if (old.density, old.mode) != (resource.density, resource.mode) {
-                self.flow.redefine_resource(id, resource);
-            }
-        }
-    }
-
-    fn refit_prefab(&mut self, part: PartId, def: Rc<PartDef>) {
-        for tank in self.flow.tanks_on(part).collect::<Vec<_>>() {
-            if def.tanks.iter().all(|new| new.resource != self.flow.tank(tank).resource) {
-                self.flow.remove_tank(tank);
-            }
-        }
-        def.tanks.iter().for_each(|&tank| _ = self.flow.add_tank(part, tank));
-        self.flow.set_crossfeed(part, def.crossfeed);
-        self.part_mut(part).crew = def.crew_capacity;
-        self.part_mut(part).def = def;
-        self.reweigh(part);
-    }
-
-    /// Makes a part follow its prefab wherever it had not come to differ. No tank's amount changes.
-    fn follow_prefab(&mut self, part: PartId, prefab: PartId, before: &Original) {
-        self.part_mut(part).def = self.part(prefab).def.clone();
-        if self.flow.crossfeed(part) == before.crossfeed
-            && self.part(part).given_crossfeed.is_none()
-        {
-            self.flow.set_crossfeed(part, self.flow.crossfeed(prefab));
-        }
-        for new in self.tanks_on(prefab).collect::<Vec<_>>() {
-            let old = before.tanks.iter().find(|old| old.resource == new.resource);
-            let followed = match (old, self.tanks_on(part).find(|own| own.resource == new.resource))
-            {
-                (None, None) => new,
-                (Some(old), Some(own)) if own.capacity == old.capacity.max(own.amount) => {
-                    Tank { capacity: new.capacity.max(own.amount), ..own }
-                }
-                _ => continue,
-            };
-            _ = self.flow.add_tank(part, followed);
-        }
-        for child in [part].into_iter().chain(self.part(part).children.clone()) {
-            self.flow.parent(child).into_iter().for_each(|parent| self.join(child, parent));
-        }
     }
 }
 

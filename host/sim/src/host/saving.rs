@@ -7,7 +7,8 @@ use crossfeed_flow::VesselId;
 use crossfeed_sdk::{Hook, Value};
 
 use super::Host;
-use crate::save::{self, Edit, Extras, escaped};
+use crate::format::{Edit, Extras, escaped};
+use crate::save::{self};
 use crate::{Field, ModuleId};
 
 /// The formats that hold one vessel.

@@ -1,3 +1,5 @@
+//! Operations on timers, subscriptions and messages.
+
 use crossfeed_config::{Diagnostic, near_miss};
 use crossfeed_sdk::Value;
 

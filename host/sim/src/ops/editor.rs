@@ -1,3 +1,5 @@
+//! Operations that build a vessel in the editor.
+
 use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::Value;
 
@@ -42,5 +44,5 @@ operations! {
 
     Editor Set target(host: Host, part: PartId, value: Option<PartId>) -> () { host.set_target(part, value)? }
 
-    Editor Set id(host: Host, part: PartId, value: &str) -> () { host.rename_part(part, value)? }
+    Editor Set id(host: Host, part: PartId, value: &str) -> () { host.world_mut().rename_part(part, value)? }
 }

@@ -1,3 +1,5 @@
+//! Operations that launch, save, load, unload, dock and destroy vessels.
+
 use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::Value;
 

@@ -1,3 +1,5 @@
+//! Operations on a module: its switches, its fields and its methods.
+
 use std::rc::Rc;
 
 use crossfeed_flow::{PartId, VesselId};

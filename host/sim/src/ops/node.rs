@@ -1,10 +1,12 @@
+//! Operations that read and write config nodes.
+
 use std::sync::Arc;
 
 use crossfeed_config::{Diagnostic, Entry, Node};
 use crossfeed_sdk::Value;
 
 use super::operations;
-use crate::save::{Edit, text_of};
+use crate::format::{Edit, text_of};
 use crate::schema::read_curve;
 use crate::world::NodeId;
 

@@ -1,11 +1,12 @@
+//! Operations on a part: its place, its tanks and modules, and what a module declares of it.
+
 use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, unknown};
 use crossfeed_flow::{LinkId, PartId, ProcessId, TankId, VesselId};
 use crossfeed_sdk::Value;
 
-use super::types::Resource;
-use super::types::refuse;
+use super::types::{Resource, refuse};
 use super::{operations, recipe};
 use crate::blueprint::rank;
 use crate::host::Change;

@@ -1,3 +1,5 @@
+//! Operations on what a player controls: tweakables, action groups, the controls and the crew.
+
 use crossfeed_config::{Diagnostic, unknown};
 use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::Value;

@@ -1,3 +1,5 @@
+//! Operations on processes and links, and the stage table.
+
 use crossfeed_config::Diagnostic;
 use crossfeed_flow::{FlowMode, LinkId, PartId, ProcessId, Side, Stream, VesselId, quantity};
 use crossfeed_sdk::Value;

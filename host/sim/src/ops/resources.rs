@@ -1,3 +1,5 @@
+//! Operations that add and remove tanks, ask what is in reach, convert and transfer.
+
 use crossfeed_config::{Diagnostic, unknown};
 use crossfeed_flow::{FlowMode, PartId, ResourceId, Side, Tank, TankId, quantity};
 use crossfeed_sdk::Value;

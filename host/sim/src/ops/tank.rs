@@ -1,3 +1,5 @@
+//! The properties of a tank.
+
 use std::rc::Rc;
 
 use crossfeed_flow::{PartId, Tank, TankId};

@@ -1,3 +1,5 @@
+//! Operations on a vessel: its totals, its parts, its throttle and its stages.
+
 use std::rc::Rc;
 
 use crossfeed_config::unknown;

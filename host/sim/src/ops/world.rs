@@ -1,11 +1,14 @@
+//! Operations on the world: the clock, the environment, the database and the log.
+
 use crossfeed_config::Diagnostic;
 use crossfeed_flow::quantity;
 use crossfeed_sdk::Value;
 
 use super::operations;
 use super::types::{TheWorld, refuse};
+use crate::environment::Environment;
 use crate::schema::curve_from;
-use crate::world::{Environment, NodeId};
+use crate::world::NodeId;
 use crate::{Host, Scene, names};
 
 const LOG_LEVELS: [(&str, log::Level); 4] = {

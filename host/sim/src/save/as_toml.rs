@@ -4,10 +4,10 @@ use crossfeed_config::{Diagnostic, Node};
 use crossfeed_flow::{Direction, PartId, Tank, VesselId};
 use toml::{Table, Value};
 
-use super::FORMAT;
 use super::part::module_nodes;
 use crate::World;
 use crate::blueprint::Berth;
+use crate::format::FORMAT;
 
 /// The file's text. The vessel's modules must have been saved.
 pub(crate) fn write_toml(world: &World, vessel: VesselId) -> Result<String, Diagnostic> {

@@ -5,7 +5,7 @@ use crossfeed_flow::VesselId;
 use rustc_hash::FxHashSet;
 
 use super::part::{Dialect, part_numbers, write_part};
-use super::{Edit, Extras, FORMAT};
+use crate::format::{Edit, Extras, FORMAT};
 use crate::{Catalog, World};
 
 /// The file's contents, in a node of the type `kind`. The vessel's modules must have been saved.

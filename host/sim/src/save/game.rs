@@ -5,12 +5,12 @@ use std::sync::Arc;
 use crossfeed_config::{Entry, Node};
 use crossfeed_flow::VesselId;
 
-use super::edit::flag;
 use super::part::{Dialect, part_numbers, write_part};
 use super::timers::write_timers;
-use super::{Edit, Extras, FORMAT, write_craft};
+use super::write_craft;
 use crate::blueprint::{CONTROLS, is_on, usual_id};
-use crate::world::Environment;
+use crate::environment::Environment;
+use crate::format::{Edit, Extras, FORMAT, flag};
 use crate::{Catalog, Groups, World};
 
 /// The file's contents. Every vessel's modules must have been saved.

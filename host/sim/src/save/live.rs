@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crossfeed_config::{Entry, Node};
 use crossfeed_sdk::Value;
 
-use super::Edit;
 use super::module::curve_node;
+use crate::format::Edit;
 use crate::schema::read_curve;
 
 /// `None` if it holds a handle, which would mean nothing to another process.

@@ -6,9 +6,8 @@ use crossfeed_config::{Diagnostic, Entry, Node};
 use crossfeed_sdk::{Curve, Value};
 use rustc_hash::FxHashSet;
 
-use super::edit::number;
-use super::{Edit, Extras, text_of};
-use crate::schema::{EXTRAS, Kind};
+use crate::format::{EXTRAS, Edit, Extras, number, text_of};
+use crate::schema::Kind;
 use crate::world::{Claim, Claims, ID_KEYS, Module};
 use crate::{Field, Schema};
 

@@ -6,9 +6,9 @@ use crossfeed_config::{Entry, Node};
 use crossfeed_flow::{PartId, Tank, VesselId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Edit, Extras};
 use crate::World;
 use crate::blueprint::{SURFACE_NODE, saved_stage, split_id, split_joint};
+use crate::format::{Edit, Extras};
 
 /// Beyond this, parts name only the first of their counterparts, or the lines would grow as a square.
 const MAX_COUNTERPARTS: usize = 64;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crossfeed_config::{Entry, Node};
 use crossfeed_flow::PartId;
 
-use super::{Edit, Extras};
 use crate::World;
+use crate::format::{Edit, Extras};
 use crate::world::Beat;
 
 const TIMER: &str = "TIMER";

@@ -91,9 +91,13 @@ impl Schema {
         })
     }
 
-    /// The hook that a method's name narrowly misses.
-    pub fn misspelt_hook(method: &str) -> Option<&'static str> {
-        near_miss(method, Hook::ALL.iter().map(|hook| hook.name())).filter(|&hook| hook != method)
+    /// The warning for a method whose name narrowly misses a hook's, unless a player calls it.
+    pub fn misspelt_hook(&self, method: &str) -> Option<Diagnostic> {
+        let is_button = self.event(method).is_some() || self.action(method).is_some();
+        let hook = near_miss(method, Hook::ALL.iter().map(|hook| hook.name()))?;
+        let warning =
+            Diagnostic::warning(format!("`{method}` is no hook, so the host never calls it"));
+        (hook != method && !is_button).then(|| warning.hint(format!("did you mean `{hook}`?")))
     }
 }
 

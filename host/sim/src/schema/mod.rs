@@ -13,9 +13,6 @@ pub(crate) use declare::texts;
 pub use groups::Groups;
 pub(crate) use values::{Origin, Reading, curve_from, read_curve};
 
-/// The type of the child in which a saved node holds what the game's format has no key for.
-pub(crate) const EXTRAS: &str = "CROSSFEED";
-
 #[derive(Debug)]
 pub struct Schema {
     pub name: Rc<str>,

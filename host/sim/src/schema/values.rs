@@ -3,7 +3,8 @@
 use crossfeed_config::{Diagnostic, Diagnostics, Entry, Node};
 use crossfeed_sdk::{Curve, CurveKey, Value};
 
-use super::{EXTRAS, Field, Kind};
+use super::{Field, Kind};
+use crate::format::EXTRAS;
 use crate::{Catalog, names};
 
 /// Where a node came from, which decides how strictly it is read.

@@ -1,11 +1,13 @@
 //! The state of the simulation, as plain data. Nothing here calls a module.
 
 mod callbacks;
+mod editing;
 mod journal;
 mod modules;
 mod nodes;
 mod parts;
 mod processes;
+mod refit;
 mod staging;
 mod timeline;
 mod tree;
@@ -22,20 +24,22 @@ use rustc_hash::FxHashSet;
 use slotmap::{KeyData, SecondaryMap};
 
 pub(crate) use callbacks::{Beat, CallbackId, Trigger};
-pub use modules::ModuleId;
 pub(crate) use modules::{ID_KEYS, Module, Saved, Ui, module_id};
+pub use modules::{ModuleId, Status};
 pub(crate) use nodes::{Access, Claim, Claims, NodeId};
 pub(crate) use parts::Part;
 pub(crate) use processes::Drive;
+pub(crate) use refit::Original;
 pub(crate) use staging::Cut;
 pub use timeline::{Happening, Moment};
 pub(crate) use vessels::Vessel;
 
 use crate::Catalog;
 use crate::blueprint::Course;
+use crate::environment::Environment;
 
-/// The launch pad's relative air density, for each atmosphere of its pressure.
-const DENSITY_PER_ATMOSPHERE: f64 = 0.91 / 0.9885;
+/// Seconds in a tick, without warp.
+pub const TICK: f64 = 0.02;
 
 /// Parts, vessels and processes share their ids with the flow network.
 #[derive(Clone)]
@@ -73,35 +77,6 @@ pub struct World {
 }
 
 pub(crate) type Asker = (PartId, ResourceId, Side, FlowMode);
-
-#[derive(Clone, Copy)]
-pub(crate) struct Environment {
-    pub pressure: f64,
-    /// Unless set, it follows the pressure.
-    pub density: Option<f64>,
-    pub mach: f64,
-    pub sunlight: f64,
-}
-
-impl Default for Environment {
-    fn default() -> Environment {
-        Environment { pressure: 0.0, density: None, mach: 0.0, sunlight: 1.0 }
-    }
-}
-
-impl Environment {
-    pub fn with(self, [pressure, sunlight]: [Option<f64>; 2]) -> Environment {
-        Environment {
-            pressure: pressure.unwrap_or(self.pressure),
-            sunlight: sunlight.unwrap_or(self.sunlight),
-            ..self
-        }
-    }
-
-    pub fn density(&self) -> f64 {
-        self.density.unwrap_or(self.pressure * DENSITY_PER_ATMOSPHERE)
-    }
-}
 
 impl World {
     pub(crate) fn new(catalog: Catalog) -> World {

@@ -6,13 +6,29 @@ use std::sync::Arc;
 
 use crossfeed_config::Node;
 use crossfeed_flow::{LinkId, PartId, ProcessId};
+use serde::Serialize;
 
 use super::{Claims, Cut, NodeId, World};
 use crate::blueprint::Modifiers;
-use crate::{Action, Groups, Schema, Status};
+use crate::{Action, Groups, Schema};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ModuleId(pub(crate) u32);
+
+#[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Running,
+    /// No module of its name is loaded.
+    Inert,
+    Faulted,
+}
+
+impl Status {
+    pub(crate) fn name(self) -> &'static str {
+        ["running", "inert", "faulted"][self as usize]
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Module {

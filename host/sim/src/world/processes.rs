@@ -5,7 +5,8 @@ use std::rc::Rc;
 use crossfeed_flow::{FlowError, MAX_QUANTITY, PartId, ProcessId, Recipe, VesselId};
 use crossfeed_sdk::{Curve, Hook};
 
-use super::{Environment, Happening, ModuleId, World};
+use super::{Happening, ModuleId, World};
+use crate::environment::Environment;
 
 /// A lagging process moves towards the throttle at each multiple of this many seconds, at any warp.
 const LAG_STEP: f64 = crate::TICK;
