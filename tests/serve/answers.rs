@@ -123,3 +123,25 @@ fn a_long_flight_is_charted_whole_in_a_bounded_number_of_samples() {
     assert!(times.len() < 800 && times[0] == 0.0 && times.last().unwrap().as_f64() > Some(199.0));
     assert!(values.len() == times.len() && values.iter().all(|value| value == 2420.0));
 }
+
+#[test]
+fn a_configs_error_stays_shown_through_other_edits_in_any_letter_case() {
+    let folder = Folder::new(
+        "--- mods/m/lower.cfg
+PART { name = lower
+  mass = heavy }
+--- mods/m/UPPER.CFG
+PART { name = upper
+  mass = light }
+--- mods/m/modules/Idle.lua
+return part_module {}",
+    );
+    let served = Served::start(&folder, "");
+    let before = served.look();
+    assert_eq!(before["problems"].as_array().unwrap().len(), 2);
+    folder.write("mods/m/modules/Idle.lua", "return part_module { doc = 'Edited.' }");
+    let pause = |_: &Value| std::thread::sleep(std::time::Duration::from_millis(20));
+    let mut frames = std::iter::repeat_with(|| served.look()).inspect(pause).take(1000);
+    let after = frames.find(|frame| frame["loads"] != before["loads"]).expect("it reloads");
+    assert_eq!(after["problems"], before["problems"]);
+}
