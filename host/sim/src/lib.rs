@@ -27,6 +27,6 @@ pub use catalog::{Catalog, Inert};
 pub use crossfeed_flow::{FlowMode, PartId, ResourceId, VesselId};
 pub use format::{check_craft_format, check_format, unescape};
 pub use host::{Classes, Fault, Files, Flight, Host, Observer, Trace, Tracer, VesselFormat};
-pub use report::{Amount, ModuleReport, PartReport, Plain, Report, VesselReport};
+pub use report::{ModuleReport, PartReport, Plain, Report, VesselReport};
 pub use schema::{Action, Event, Field, Groups, Scene, Schema, Showing};
-pub use world::{Happening, ModuleId, Moment, Status, TICK, World};
+pub use world::{Amount, Happening, ModuleId, Moment, Status, TICK, World};

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use crate::blueprint::vessel_name;
-use crate::{Fault, Field, Host, Inert, ModuleId, Status, World};
+use crate::{Amount, Fault, Field, Host, Inert, ModuleId, Status, World};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -38,12 +38,6 @@ pub struct VesselReport {
     /// The names of its inert modules that may bear on the result.
     pub inert_modules: Vec<Rc<str>>,
     pub parts: Vec<PartReport>,
-}
-
-#[derive(Serialize, Clone, Copy, Default)]
-pub struct Amount {
-    pub amount: f64,
-    pub capacity: f64,
 }
 
 #[derive(Serialize)]
@@ -128,18 +122,6 @@ impl Host {
         let fields =
             schema.iter().flat_map(|schema| &schema.fields).filter(|field| field.is_plain());
         fields.filter_map(|field| Some((field.name.clone(), Plain(read(field)?)))).collect()
-    }
-}
-
-impl World {
-    pub(crate) fn resource_totals(&self, vessel: VesselId) -> IndexMap<Rc<str>, Amount> {
-        let mut totals: IndexMap<Rc<str>, Amount> = IndexMap::new();
-        for tank in self.flow.parts_of(vessel).iter().flat_map(|&part| self.tanks_on(part)) {
-            let total = totals.entry(self.catalog.resource_name(tank.resource)).or_default();
-            total.amount += tank.amount;
-            total.capacity += tank.capacity;
-        }
-        totals
     }
 }
 

@@ -196,7 +196,7 @@ fn blame(op: &Operation, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
     error
 }
 
-/// Declares the operations on one kind of handle, as a constant `OPS`.
+/// Declares the operations of one topic, as a constant `OPS`.
 ///
 /// Each is `Phase Form name(context: World or Host, subject: Type, more: Type) -> Type { body }`.
 macro_rules! operations {

@@ -27,6 +27,7 @@ pub(crate) use callbacks::{Beat, CallbackId, Trigger};
 pub(crate) use modules::{ID_KEYS, Module, Saved, Ui, module_id};
 pub use modules::{ModuleId, Status};
 pub(crate) use nodes::{Access, Claim, Claims, NodeId};
+pub use parts::Amount;
 pub(crate) use parts::Part;
 pub(crate) use processes::Drive;
 pub(crate) use refit::Original;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use crossfeed_config::{Diagnostic, Node};
 use crossfeed_flow::{PartId, Tank, VesselId};
+use indexmap::IndexMap;
+use serde::Serialize;
 
 use super::{ModuleId, World};
 use crate::blueprint::{Joint, Modifiers};
@@ -37,7 +39,23 @@ pub(crate) struct Part {
     pub saved: Option<Arc<Node>>,
 }
 
+#[derive(Serialize, Clone, Copy, Default)]
+pub struct Amount {
+    pub amount: f64,
+    pub capacity: f64,
+}
+
 impl World {
+    pub(crate) fn resource_totals(&self, vessel: VesselId) -> IndexMap<Rc<str>, Amount> {
+        let mut totals: IndexMap<Rc<str>, Amount> = IndexMap::new();
+        for tank in self.flow.parts_of(vessel).iter().flat_map(|&part| self.tanks_on(part)) {
+            let total = totals.entry(self.catalog.resource_name(tank.resource)).or_default();
+            total.amount += tank.amount;
+            total.capacity += tank.capacity;
+        }
+        totals
+    }
+
     pub(crate) fn part_mut(&mut self, id: PartId) -> &mut Part {
         &mut self.parts[id.index()]
     }
