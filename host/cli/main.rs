@@ -92,7 +92,18 @@ impl Command {
     }
 }
 
+/// glibc reserves 64 MB for each thread, which we hardly use. With many cores, that alone would pass
+/// a cap on address space.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn share_one_c_heap() {
+    // SAFETY: it only sets a number, and no other thread has been started.
+    unsafe { nix::libc::mallopt(nix::libc::M_ARENA_MAX, 1) };
+}
+
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    share_one_c_heap();
     let command = Command::parse();
     console::start_logging();
     if command.runs_mods() { supervisor::supervise(move || command.run()) } else { command.run() }

@@ -1,7 +1,7 @@
 //! Inputs far past real use, which must cost no time or memory out of proportion.
 
 use crate::kit::{hangar, part_file, with_module};
-use crate::support::Folder;
+use crate::support::{Folder, Output};
 
 fn with_rig(body: &str) -> Folder {
     hangar("it rig", &part_file("rig", body))
@@ -64,6 +64,29 @@ fn a_name_breaks_no_row_and_steers_no_terminal_through_json() {
     assert!(!output.stdout.contains('\u{9b}'));
     assert_eq!(output.json()["vessels"][0]["parts"][0]["id"], "a\nb\u{9b}");
     let mut explain = folder.command("explain flow v.toml");
-    let output = crate::support::Output::of(explain.args(["a\nb\u{9b}", "LiquidFuel"])).clean();
+    let output = Output::of(explain.args(["a\nb\u{9b}", "LiquidFuel"])).clean();
     assert!(output.stdout.contains(r"  a\nb\u{9b} "), "{}", output.stdout);
+}
+
+#[test]
+fn an_events_name_takes_no_memory_past_a_mods_limit() {
+    for call in ["self:subscribe(name, print)", "world:publish(name)"] {
+        let body = format!("function M:start() local name = ('x'):rep(1001) {call} end");
+        with_module("", &body).run("run v.toml").exits(1).says(&["may have 1000 bytes"]);
+    }
+}
+
+#[test]
+#[ignore = "launches 250,000 vessels"]
+fn a_script_that_launches_and_removes_without_end_is_refused() {
+    let plan = "--- plan.lua\nwhile true do launch('v.toml'):remove() wait(0.02) end";
+    hangar("it core", plan).run("run v.toml --script plan.lua").exits(1).says(&["250000 vessels"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_cores_fit_under_a_cap_on_memory() {
+    let folder = Folder::new("");
+    let mut shell = folder.limited("-v 1000000", "run");
+    Output::of(shell.env("RAYON_NUM_THREADS", "64")).clean();
 }

@@ -166,9 +166,7 @@ fn a_write_that_fails_half_way_leaves_the_earlier_file() {
         folder.run(words).exits(0);
         let before = folder.read(file);
         // No file may grow past a block, as on a disk that fills.
-        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {words}");
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_crossfeed")]).current_dir(folder.path(""));
+        let mut shell = folder.limited("-f 1", words);
         Output::of(shell.env("CROSSFEED_UNSUPERVISED", "1")).exits(1).says(&["cannot write", file]);
         assert_eq!(folder.read(file), before);
     }

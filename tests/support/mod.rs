@@ -59,6 +59,14 @@ impl Folder {
         command
     }
 
+    /// The same under a `ulimit`, past which a write fails and does not kill.
+    pub fn limited(&self, limit: &str, words: &str) -> Command {
+        let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" {words}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_crossfeed")]).current_dir(self.0.path());
+        shell
+    }
+
     pub fn run(&self, words: &str) -> Output {
         Output::of(&mut self.command(words))
     }

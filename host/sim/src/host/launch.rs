@@ -17,6 +17,8 @@ use crate::{Blueprint, Scene};
 
 /// How many vessels may be in flight for another to be launched.
 const MAX_VESSELS: usize = 10_000;
+/// One that is gone still takes room, so that its handles can say so.
+const MAX_VESSELS_MADE: usize = 250_000;
 
 /// For each part of a blueprint, the place of each module's saved node.
 pub(super) type Matches = Vec<Vec<Option<usize>>>;
@@ -30,6 +32,12 @@ impl Host {
             return Err(
                 format!("nothing is launched while {MAX_VESSELS} vessels are in flight").into()
             );
+        }
+        if self.world().vessels.len() >= MAX_VESSELS_MADE {
+            return Err(format!(
+                "nothing is launched once a run has made {MAX_VESSELS_MADE} vessels"
+            )
+            .into());
         }
         let matches = self.vet(blueprint)?;
         self.close_editor();

@@ -26,6 +26,7 @@ operations! {
     /// Calls one of its own methods, or in Lua a function, with the data of each event of this name.
     /// See [Events](modules.md#events-and-messages).
     Scene Method subscribe(host: Host, module: ModuleId, event: &str, method: &str) -> Subscription {
+        check_name(event)?;
         if let Some(meant) = near_miss(event, GAME_EVENTS).filter(|&meant| meant != event) {
             let warning = Diagnostic::warning(format!("`{event}` is not one of the game's events"));
             let span = host.world().schema_of(module)?.span.clone();
@@ -39,6 +40,7 @@ operations! {
         if GAME_EVENTS.contains(&event) {
             return Err(refuse(format!("only the host publishes `{event}`")));
         }
+        check_name(event)?;
         host.post(event, data)?
     }
 
@@ -93,4 +95,13 @@ fn add(
         return Err(format!("{} has no method `{method}`", host.world().module(module).name).into());
     }
     host.world_mut().callbacks.add(module, method, trigger)
+}
+
+/// The host keeps a copy, which no mod's memory limit counts.
+fn check_name(event: &str) -> Result<(), Diagnostic> {
+    const MAX_BYTES: usize = 1000;
+    match event.len() > MAX_BYTES {
+        true => Err(format!("an event's name may have {MAX_BYTES} bytes").into()),
+        false => Ok(()),
+    }
 }
