@@ -90,3 +90,11 @@ fn many_cores_fit_under_a_cap_on_memory() {
     let mut shell = folder.limited("-v 1000000", "run");
     Output::of(shell.env("RAYON_NUM_THREADS", "64")).clean();
 }
+
+#[test]
+fn only_the_first_thousand_unknown_resources_cost_a_search() {
+    let tanks: String = (0..1500).map(|n| format!("RESOURCE {{ name = fuel{n} }}\n")).collect();
+    let folder = hangar("", &format!("--- a.craft\nship = a\nPART {{ part = core_1\n{tanks}}}"));
+    let output = folder.run("run a.craft --for 0").exits(0).says(&["`fuel1499`, kept as massless"]);
+    assert!((900..=1000).contains(&output.stderr.matches("did you mean").count()));
+}

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Source {
     name: String,
     text: String,
-    line_starts: OnceLock<Vec<usize>>,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
@@ -42,17 +42,21 @@ impl Source {
     }
 
     fn line_range(&self, line: usize) -> Range<usize> {
-        let start = self.line_starts()[line - 1];
+        let start = self.line_starts()[line - 1] as usize;
         let rest = &self.text.as_bytes()[start..];
         start..start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
     }
 
-    fn line_starts(&self) -> &[usize] {
+    fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
                 .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-            std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
+            // Counted first, since a list that doubles could take twelve times the file's size.
+            let mut starts = Vec::with_capacity(1 + ends.clone().count());
+            starts.push(0);
+            starts.extend(ends.map_while(|at| u32::try_from(at + 1).ok()));
+            starts
         })
     }
 }
@@ -71,7 +75,7 @@ impl Span {
 
     /// The line on which the span starts, counted from 1.
     pub fn line(&self) -> usize {
-        self.source.line_starts().partition_point(|&start| start <= self.range.start)
+        self.source.line_starts().partition_point(|&start| start as usize <= self.range.start)
     }
 
     /// As `line`, but `None` in a file that has no text, such as a plugin.

@@ -11,9 +11,6 @@ use rustc_hash::FxBuildHasher;
 
 use crate::names;
 
-/// Past so many problems, an unknown name no longer costs a search for the nearest.
-const MAX_SEARCHES: usize = 1000;
-
 #[derive(Clone)]
 pub(crate) struct ResourceDef {
     pub flow: Resource,
@@ -113,7 +110,7 @@ impl Catalog {
         span: Option<Span>,
         warnings: &mut Diagnostics,
     ) -> ResourceId {
-        let error = match self.resource(name) {
+        let error = match self.resource_after(name, warnings) {
             Ok(resource) => return resource,
             Err(error) => error,
         };
@@ -153,11 +150,8 @@ impl Catalog {
                 "flowMode",
             ]));
             let resource = node.required("name").and_then(|name| {
-                if diagnostics.len() < MAX_SEARCHES {
-                    return self.resource_at(name);
-                }
-                let error = || unknown("resource", name.value(), []).at(name.span());
-                self.find_resource(name.value()).ok_or_else(error)
+                self.resource_after(name.value(), diagnostics)
+                    .map_err(|error| error.at(name.span()))
             });
             let tank = report(resource.and_then(|resource| read_tank(resource, node)), diagnostics);
             let is_first = |new: &Tank| tanks.iter().all(|tank| tank.resource != new.resource);
@@ -187,8 +181,17 @@ impl Catalog {
             .ok_or_else(|| unknown("resource", name, self.resources.keys().map(|k| &**k)))
     }
 
-    pub(crate) fn resource_at(&self, entry: &Entry) -> Result<ResourceId, Diagnostic> {
-        self.resource(entry.value()).map_err(|error| error.at(entry.span()))
+    /// As `resource`, but after a flood of problems it spares the search for the nearest name.
+    fn resource_after(
+        &self,
+        name: &str,
+        problems: &[Diagnostic],
+    ) -> Result<ResourceId, Diagnostic> {
+        const FLOOD: usize = 1000;
+        match problems.len() < FLOOD {
+            true => self.resource(name),
+            false => self.find_resource(name).ok_or_else(|| unknown("resource", name, [])),
+        }
     }
 
     pub(crate) fn resource_def(&self, id: ResourceId) -> &ResourceDef {
