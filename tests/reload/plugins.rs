@@ -86,6 +86,7 @@ fn after_a_crash_the_run_goes_on_and_a_mended_plugin_comes_back() {
     folder.write(&plugin_path("wild"), library("Wild", "unsound", "-DCRASH"));
     let mut run = Watched::start(folder);
     run.until("aborted");
+    run.until("watching");
     let said = run.edit(METER, &[("'v1'", "'kept', self.kept[1]")]);
     assert_says(said, &["kept 1.0 reloaded"]);
     assert_says(run.put(&plugin_path("wild"), library("Wild", "mended", "")), &["mended"]);
