@@ -30,6 +30,15 @@ fn a_file_with_too_much_in_it_is_refused() {
     folder.run("run v.toml").exits(1).says(&["v.toml:1", "recursion"]);
     folder.write("mods/m/a.cfg", "{}".repeat(5_400_000));
     folder.run("list mods").exits(1).says(&["a.cfg:1", "over 16000000 lines"]);
+    folder.write("mods/m/a.cfg", "a=1\n".repeat(16_000_001));
+    folder.run("list mods").exits(1).says(&["a.cfg:1:1", "over 16000000 lines"]);
+    let text = format!("Localization {{ en-us {{ #LOC_a = {} }} }}", "x".repeat(1 << 20));
+    folder.write("mods/m/text.cfg", text);
+    for (uses, status) in [(60, 0), (5000, 1)] {
+        folder.write("mods/m/a.cfg", "NOTE { text = #LOC_a }\n".repeat(uses));
+        let output = folder.run("list mods").exits(status);
+        assert_eq!(output.stderr.contains("tags stand for over 64 MB"), status == 1);
+    }
 }
 
 #[test]

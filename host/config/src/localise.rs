@@ -5,7 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::Node;
+use crate::{Entry, Node};
+
+/// What tags may add to one file.
+pub(crate) const MAX_ADDED_MEGABYTES: usize = 64;
+/// Only texts longer than this count, which spares nearly every install the counting.
+const LONG_TEXT: usize = 1000;
 
 /// The English text of every localisation tag.
 #[derive(Default)]
@@ -13,6 +18,7 @@ pub struct Dictionary {
     texts: FxHashMap<String, String>,
     /// Whether any tag lacks the usual `#`, so that every value must be looked up.
     has_odd_tags: bool,
+    has_long_texts: bool,
 }
 
 impl Dictionary {
@@ -23,7 +29,24 @@ impl Dictionary {
             let text = || decode_code_units(entry.value());
             self.texts.entry(entry.key().to_owned()).or_insert_with(text);
             self.has_odd_tags |= !entry.key().starts_with('#');
+            self.has_long_texts |= entry.value().len() > LONG_TEXT;
         }
+    }
+
+    /// Whether a file's tags stand for more text than it may have.
+    pub(crate) fn swells(&self, file: &Node) -> bool {
+        self.has_long_texts && self.long_text_in(file) > MAX_ADDED_MEGABYTES << 20
+    }
+
+    fn long_text_in(&self, node: &Node) -> usize {
+        let length = |entry: &Entry| Some(self.text_of(entry.value())?.len());
+        let own = node.entries.iter().filter_map(length).filter(|&length| length > LONG_TEXT);
+        own.chain(node.children.iter().map(|child| self.long_text_in(child))).sum()
+    }
+
+    fn text_of(&self, value: &str) -> Option<&str> {
+        let may_be_tag = self.has_odd_tags || value.starts_with('#');
+        may_be_tag.then(|| self.texts.get(value)).flatten().map(String::as_str)
     }
 
     /// Replaces each value that is a tag, and decodes `\n`, `\t` and `\"` in all.
@@ -50,8 +73,7 @@ impl Dictionary {
     }
 
     fn translate(&self, value: &str) -> Option<Cow<'_, str>> {
-        let may_be_tag = self.has_odd_tags || value.starts_with('#');
-        let known = may_be_tag.then(|| self.texts.get(value)).flatten().map(String::as_str);
+        let known = self.text_of(value);
         let text = known.unwrap_or(value);
         if !text.as_bytes().contains(&b'\\') {
             return known.map(Cow::from);

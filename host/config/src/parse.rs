@@ -76,6 +76,11 @@ impl<'a> Parser<'a> {
 
     fn read_all(&mut self) {
         let bytes = self.text.as_bytes();
+        // Reading as far as the limit takes much memory, so a plain excess is refused unread.
+        let line_past_limit = || memchr::memchr_iter(b'\n', bytes).nth(MAX_LINES);
+        if (bytes.len() > MAX_LINES).then(line_past_limit).flatten().is_some() {
+            return self.give_up(0);
+        }
         let mut at = 0;
         loop {
             at = scan::skip_blanks(bytes, at);

@@ -15,7 +15,7 @@ const MAX_NODE_BYTES: usize = 16 << 20;
 const SPARE_COPIES: usize = 50_000;
 const COPIES_PER_NODE: usize = 10;
 /// Growth of the whole database, beside so many times the size of the files.
-const SPARE_BYTES: usize = 256 << 20;
+const SPARE_BYTES: usize = 128 << 20;
 const BYTES_PER_BYTE: usize = 32;
 
 /// About what a node would take in memory if it shared nothing, and how deep it goes.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::needs::Installed;
 use super::syntax::{Header, Pass};
 use super::{Config, ConfigFile, Install, passes};
+use crate::localise::MAX_ADDED_MEGABYTES;
 use crate::{Diagnostic, Diagnostics, Node};
 
 pub struct Plan<'a> {
@@ -74,6 +75,14 @@ impl<'a> Plan<'a> {
 impl<'a> Share<'a> {
     fn of(file: &'a Arc<ConfigFile>, install: &Install, installed: &Installed) -> Share<'a> {
         let mut share = Share::default();
+        if install.dictionary.swells(&file.root) {
+            let message = format!(
+                "this file's localisation tags stand for over {MAX_ADDED_MEGABYTES} MB, so none of it is read"
+            );
+            let start = file.root.children.first().and_then(|node| node.span());
+            share.diagnostics.push(Diagnostic::error(message).at(start));
+            return share;
+        }
         for node in &file.root.children {
             if node.kind().is_empty() {
                 let warning = Diagnostic::warning("this node has no type, so it is ignored");
