@@ -14,7 +14,7 @@ use crate::supervisor;
 #[derive(Args)]
 #[command(next_help_heading = "Mods")]
 pub struct ModArgs {
-    /// A mods folder; several act as one [default: ./mods, or . inside a mod]
+    /// A mods folder; several act as one [default: ./mods, or else the mod that you are in]
     #[arg(long = "mods", value_name = "DIR")]
     pub folders: Vec<PathBuf>,
 

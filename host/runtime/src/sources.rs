@@ -7,7 +7,7 @@ use crate::mods::MANIFEST;
 /// Where mods come from.
 #[derive(Clone, Default)]
 pub struct Sources {
-    /// Mods folders, which act as one. With none: `./mods`, or `.` inside a mod.
+    /// Mods folders, which act as one. With none: `./mods`, or else the enclosing mod.
     pub folders: Vec<PathBuf>,
     pub starter: Starter,
     /// Mods that patches are to take for installed.
