@@ -91,15 +91,9 @@ impl Network {
     pub fn clear_work(&mut self, vessel: VesselId) -> Vec<ProcessId> {
         self.rezone(vessel);
         let vessel = &mut self.vessels[vessel];
-        vessel.plan = None;
         vessel.links.drain(..).for_each(|id| _ = self.links.remove(id));
         vessel.processes.iter().for_each(|&id| _ = self.processes.remove(id));
         std::mem::take(&mut vessel.processes)
-    }
-
-    /// Frees what has been worked out for a vessel. A request would work it out again.
-    pub fn forget_routes(&mut self, vessel: VesselId) {
-        self.rezone(vessel);
     }
 
     #[inline]

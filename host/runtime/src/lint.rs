@@ -94,7 +94,7 @@ fn usages<'a>(vm: &Vm, owner: &'a Mod, errors: &mut Diagnostics) -> Vec<(&'a Fil
     let read = |file: &'a File| {
         let code = file.location.read().map(|source| Code { owner: owner.name.clone(), source });
         match code.and_then(|code| vm.usage_of(&code)) {
-            Ok(usage) => return (!file.path.starts_with("tests/")).then_some((file, usage)),
+            Ok(usage) => return (!file.is_for_tests()).then_some((file, usage)),
             // Loading the module has said so.
             Err(_) if file.path.starts_with("modules/") => {}
             Err(error) => errors.push(error),

@@ -132,12 +132,11 @@ impl Session {
 
     /// Launches the bundled rocket, which needs the starter mod.
     pub fn launch_demo(&self) -> Option<VesselId> {
-        self.launch_from(&Location::Bundled(crossfeed_mods::DEMO.into()))
+        self.launch_from(&demo())
     }
 
     /// Opens a vessel in the editor, or with no path the bundled rocket.
     pub fn edit(&self, path: Option<&Path>) -> Result<VesselId, Diagnostic> {
-        let demo = || Location::Bundled(crossfeed_mods::DEMO.into());
         let location = path.map_or_else(demo, |path| Location::Disk(path.into()));
         self.host.edit(Some(&self.hangar.read_vessel(&self.host, &location)?))
     }
@@ -174,4 +173,8 @@ impl Session {
             vm.load_script(&crossfeed_lua::Code { owner, source }).map_err(|error| *error)?;
         Ok(self.loader.options.watch_script(&name, script))
     }
+}
+
+fn demo() -> Location {
+    Location::Bundled(crossfeed_mods::DEMO.into())
 }

@@ -64,12 +64,14 @@ impl Hangar {
             VesselFormat::Craft => Blueprint::from_craft(&file, &name, catalog, problems),
             VesselFormat::Toml => Blueprint::by_hand(&file, &name, catalog, problems),
         });
-        let lacks = |name: &&str| !host.world().catalog().has_part(name);
-        let needs_game = format == VesselFormat::Craft
-            && self.installed.named(GAME_FOLDER).is_none()
-            && Blueprint::part_names(&file).iter().any(lacks);
-        let hint = "for the game's parts, add `--mods` with the path of its GameData folder";
-        blueprint.map_err(|error| error.hint(needs_game.then(|| hint.to_owned())))
+        blueprint.map_err(|error| {
+            let lacks = |name: &&str| !host.world().catalog().has_part(name);
+            let needs_game = format == VesselFormat::Craft
+                && self.installed.named(GAME_FOLDER).is_none()
+                && Blueprint::part_names(&file).iter().any(lacks);
+            let hint = "for the game's parts, add `--mods` with the path of its GameData folder";
+            error.hint(needs_game.then(|| hint.to_owned()))
+        })
     }
 
     pub fn read_game(&self, host: &Host, location: &Location) -> Result<Game, Diagnostic> {

@@ -29,7 +29,8 @@ local function recipe(self)
 end
 
 function Generator:get_info()
-  return rates.describe("Takes", recipe(self).inputs) .. rates.describe("Makes", recipe(self).outputs)
+  local own = recipe(self)
+  return rates.describe("Takes", own.inputs) .. rates.describe("Makes", own.outputs)
 end
 
 function Generator:on_start()

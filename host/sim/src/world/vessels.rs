@@ -144,7 +144,6 @@ impl World {
             .into_iter()
             .for_each(|module| self.end_work_of(module));
         self.flow.parts_of(id).to_vec().into_iter().for_each(|part| self.hollow_out(part));
-        self.flow.forget_routes(id);
         let vessel = self.vessel_mut(id);
         (vessel.gone, vessel.in_flight, vessel.in_editor) = (true, false, false);
         (vessel.parts_by_id, vessel.saved) = Default::default();
