@@ -74,6 +74,77 @@ end) end",
 }
 
 #[test]
+fn a_test_loads_only_the_mods_that_it_uses_and_they_see_the_world_as_it_began() {
+    let folder = with_tests(
+        "local function tally(part) return part:module('Tally') end
+local EXPECTED = 'a 0 0 0 flight;b 0 0 0 flight;c 0 0 0 flight;'
+test('none', counter)
+test('launched', function()
+  counter() wait(1) world.pressure = 1
+  assert_equal(tally(launch { part = {{ name = 'b' }} }.root).seen, EXPECTED)
+  assert_equal({ world.time, world.pressure, #world.vessels }, { 1, 1, 2 })
+  reload()
+  assert_equal(tally(launch { part = {{ name = 'c' }} }.root).seen, (EXPECTED:gsub('0 0 0', '1 1 2')))
+end)
+test('added', function() assert_equal(tally(edit():add('c')).seen, EXPECTED) end)
+test('by way of a part that they share', function()
+  assert_equal(launch { part = {{ name = 'd' }} }.root:module('Twin').loads, 2)
+end)",
+    );
+    folder.add(
+        "--- mods/tally/modules/Tally.lua
+print('tally loads')
+local M, seen = part_module {}, ''
+function M:on_load(_, source)
+  if source ~= 'config' then return end
+  seen = seen .. ('%s %d %d %d %s;'):format(self.part.name, world.time, world.pressure, #world.vessels, world.scene)
+end
+function M:on_start() self.seen = seen end
+return M
+--- mods/tally/parts.cfg
+PART { name = a\n MODULE { name = Tally } }
+PART { name = b\n MODULE { name = Tally } }
+PART { name = c\n MODULE { name = Tally }\n MODULE { name = Twin } }
+--- mods/twin/modules/Twin.lua
+local M, loads = part_module {}, 0
+function M:on_load() loads = loads + 1 end
+function M:on_start() self.loads = loads end
+return M
+--- mods/twin/parts.cfg
+PART { name = d\n MODULE { name = Twin } }
+--- mods/idle/modules/Idle.lua
+print('idle loads') return part_module {}
+--- mods/idle/parts.cfg
+PART { name = e\n MODULE { name = Idle } }",
+    );
+    let output = folder.run("test").clean();
+    assert_eq!(verdicts(&output.stdout), "....");
+    let loads = ["idle loads", "tally loads"].map(|text| output.stderr.matches(text).count());
+    assert_eq!(loads, [1, 5]);
+}
+
+#[test]
+fn a_problem_of_loading_is_told_once_and_fails_no_test() {
+    let folder = with_tests(
+        "for _, name in ipairs { 'a', 'b', 'rig' } do test(name, function() launch { part = {{ name = name }} } end) end",
+    );
+    folder.add(
+        "--- mods/m/tests/rig.cfg\nPART { name = rig\n MODULE { name = Absent } }
+PART { name = unused\n MODULE { name = ModuleLight\n resourceAmount = much } }
+--- mods/n/modules/Shy.lua
+local M = part_module {} function M:get_info() error('no comment') end return M
+--- mods/n/parts.cfg
+PART { name = a\n MODULE { name = Nowhere } }
+PART { name = b\n MODULE { name = Nowhere }\n MODULE { name = Shy } }",
+    );
+    let output = folder.run("test").exits(1).shows(&["2 errors while loading"]);
+    assert_eq!(verdicts(&output.stdout), "...");
+    for problem in ["unknown module `Nowhere`", "unknown module `Absent`", "failed in get_info"] {
+        assert_eq!(output.stderr.matches(problem).count(), 1, "{}", output.stderr);
+    }
+}
+
+#[test]
 fn a_failure_has_its_file_its_line_and_both_values() {
     let cases = [
         ("assert_equal(1 + 1, 3)", "expected 3, got 2"),

@@ -40,7 +40,7 @@ struct Runner<'a> {
     journal: Journal,
     filter: Option<&'a str>,
     shuffle: Option<u64>,
-    /// Each world has the mods' problems anew, and they are shown once.
+    /// The mods' problems may be found again, and are shown once.
     said: BTreeSet<String>,
 }
 

@@ -219,6 +219,11 @@ impl Catalog {
         self.configs.iter().filter(move |node| node.kind() == kind)
     }
 
+    /// The config of the part at this place.
+    pub fn part_config(&self, place: usize) -> Option<&Arc<Node>> {
+        Some(&self.parts.get_index(place)?.1.node)
+    }
+
     pub fn has_part(&self, name: &str) -> bool {
         self.parts.contains_key(&Catalog::part_key(name))
     }

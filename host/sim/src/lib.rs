@@ -26,7 +26,9 @@ pub use blueprint::{Blueprint, Game};
 pub use catalog::{Catalog, Inert};
 pub use crossfeed_flow::{FlowMode, PartId, ResourceId, VesselId};
 pub use format::{check_craft_format, check_format, unescape};
-pub use host::{Classes, Fault, Files, Flight, Host, Observer, Trace, Tracer, VesselFormat};
+pub use host::{
+    Classes, Fault, Files, Flight, Host, Observer, Trace, Tracer, VesselFormat, class_named,
+};
 pub use report::{ModuleReport, PartReport, Plain, Report, VesselReport};
 pub use schema::{Action, Event, Field, Groups, Scene, Schema, Showing};
 pub use world::{Amount, Happening, ModuleId, Moment, Status, TICK, World};

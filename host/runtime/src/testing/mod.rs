@@ -1,9 +1,11 @@
 //! Runs the mods' `tests/*.lua`, each test in a world of its own.
 
 mod bench;
+mod depot;
 mod files;
+mod survey;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -16,12 +18,14 @@ use crossfeed_sim::Flight;
 use crate::classes::CodeOptions;
 use crate::database::Database;
 use crate::discover::discover;
-use crate::files::Location;
+use crate::files::{Location, has_extension};
 use crate::mods::Mod;
 use crate::sources::Sources;
 use crate::{Options, Session};
 use bench::Bench;
+use depot::Depot;
 use files::TestFiles;
+use survey::Survey;
 
 pub struct TestOptions {
     pub sources: Sources,
@@ -41,8 +45,10 @@ pub struct Suite {
     options: TestOptions,
     /// With no test's configs.
     plain: Rc<Database>,
-    /// As the tests of the mod that was opened last see it.
-    latest: RefCell<Option<(Rc<str>, Rc<Database>)>>,
+    /// For the tests of the mods that have no configs for tests.
+    common: OnceCell<Rc<Depot>>,
+    /// For those of the last mod that has some.
+    latest: RefCell<Option<(Rc<str>, Rc<Depot>)>>,
 }
 
 pub struct TestFile {
@@ -51,6 +57,8 @@ pub struct TestFile {
     pub path: PathBuf,
     /// Its mod's folder, where its paths start.
     base: PathBuf,
+    /// Whether its mod has configs for tests.
+    has_configs: bool,
 }
 
 /// A fresh world, in which a file's top level has run.
@@ -58,6 +66,7 @@ pub struct OpenFile {
     script: TestScript,
     bench: Rc<Bench>,
     name: String,
+    code: CodeOptions,
     timeout: Duration,
 }
 
@@ -78,53 +87,82 @@ impl Suite {
         let is_chosen =
             |each: &&Rc<Mod>| options.only.as_ref().is_none_or(|only| **only == *each.name);
         let files = plain.mods.iter().filter(is_chosen).flat_map(|each| tests_of(each)).collect();
-        let suite = Suite { files, options, plain, latest: RefCell::default() };
+        let suite =
+            Suite { files, options, plain, common: OnceCell::new(), latest: RefCell::default() };
         problems.extend(found.into_iter().filter(|problem| suite.is_concerned(problem)));
         Ok(suite)
     }
 
-    /// Loads all mods anew, and runs a file's top level. `problems` gets what is wrong with the mods.
+    /// Runs a file's top level in a fresh world. `problems` gets what is newly found wrong with the mods.
     pub fn open(
         &self,
         file: &TestFile,
         problems: &mut Diagnostics,
     ) -> Result<OpenFile, Diagnostic> {
-        let TestOptions { sources, code, shuffle, timeout, .. } = &self.options;
+        let TestOptions { code, shuffle, timeout, .. } = &self.options;
         let mut found = Diagnostics::new();
-        let database = self.database_for(&file.owner, &mut found);
-        let options =
-            Options { sources: sources.clone(), code: code.clone(), ..Options::default() };
-        let session = Session::of(database, found, options);
-        let (host, installed) = (session.host.clone(), session.hangar.installed.clone());
-        problems.extend(host.take_diagnostics().into_iter().filter(|it| self.is_concerned(it)));
+        let common = self.common.get_or_init(|| self.survey(&mut found));
+        let depot = match file.has_configs {
+            true => self.depot_for(&file.owner, common, &mut found),
+            false => common.clone(),
+        };
+        let (host, awake) = depot.fresh_host(code);
+        if file.has_configs {
+            awake.wake(depot.parts_under_test(&file.owner, common));
+            found.extend(host.take_diagnostics());
+        }
+        problems.extend(found.into_iter().filter(|it| self.is_concerned(it)));
 
-        host.set_files(Rc::new(TestFiles::new(&session.hangar, &file.base, *shuffle)));
+        host.set_files(Rc::new(TestFiles::new(&depot.hangar, &file.base, *shuffle)));
         let source = Location::Disk(file.path.clone()).read()?;
-        let (bench, name) = (Rc::new(Bench::new(session)), file.name());
+        let (bench, name) = (Rc::new(Bench::new(host.clone(), awake)), file.name());
+        let installed = depot.hangar.installed.clone();
         let vm = Vm::new(&host, file.owner.clone(), installed);
         let load = || vm.load_tests(&Code { owner: file.owner.clone(), source }, bench.clone());
         let script = code.watch_loading(&name, || host.as_script(load)).map_err(|error| {
             problems.extend(bench.take_problems());
             *error
         })?;
-        Ok(OpenFile { script, bench, name, timeout: *timeout })
+        Ok(OpenFile { script, bench, name, code: code.clone(), timeout: *timeout })
+    }
+
+    /// Loads all mods, once, to learn their modules and what is wrong with them.
+    fn survey(&self, problems: &mut Diagnostics) -> Rc<Depot> {
+        let TestOptions { sources, code, shuffle, .. } = &self.options;
+        let database = match shuffle {
+            Some(_) => self.database(None, problems),
+            None => self.plain.clone(),
+        };
+        let options =
+            Options { sources: sources.clone(), code: code.clone(), ..Options::default() };
+        let session = Session::of(database.clone(), Diagnostics::new(), options);
+        problems.extend(session.host.take_diagnostics());
+        let survey = Rc::new(Survey::of(&session, problems));
+        Rc::new(Depot::new(database, survey, &mut Diagnostics::new()))
     }
 
     /// Configs do not change as tests run, so they are read and patched once for each mod.
-    fn database_for(&self, owner: &Rc<str>, problems: &mut Diagnostics) -> Rc<Database> {
+    fn depot_for(&self, owner: &Rc<str>, common: &Depot, problems: &mut Diagnostics) -> Rc<Depot> {
         let mut latest = self.latest.borrow_mut();
         latest.take_if(|(known, _)| known != owner);
         let build = || {
-            let sources = &self.options.sources;
-            let mut mods = discover(sources, problems);
-            mods.iter_mut().for_each(|each| each.is_under_test = each.name == *owner);
-            if let Some(seed) = self.options.shuffle {
-                fastrand::Rng::with_seed(seed).shuffle(&mut mods);
-                mods.sort_by_key(Mod::yields);
-            }
-            (owner.clone(), Rc::new(Database::of(mods, sources, Some(&self.plain), &[], problems)))
+            let database = self.database(Some(owner), problems);
+            (owner.clone(), Rc::new(Depot::new(database, common.survey.clone(), problems)))
         };
         latest.get_or_insert_with(build).1.clone()
+    }
+
+    /// With one mod's configs for tests, and in the order that the tests are to see.
+    fn database(&self, under_test: Option<&str>, problems: &mut Diagnostics) -> Rc<Database> {
+        let sources = &self.options.sources;
+        let mut mods = discover(sources, problems);
+        mods.iter_mut().for_each(|each| each.is_under_test = Some(&*each.name) == under_test);
+        if let Some(seed) = self.options.shuffle {
+            fastrand::Rng::with_seed(seed).shuffle(&mut mods);
+            mods.sort_by_key(Mod::yields);
+        }
+        let earlier = self.common.get().map_or(&self.plain, |common| &common.hangar.database);
+        Rc::new(Database::of(mods, sources, Some(earlier), &[], problems))
     }
 
     /// Whether a problem may lie in the chosen mod, or in one that it depends on.
@@ -137,11 +175,17 @@ impl Suite {
 }
 
 fn tests_of(owner: &Mod) -> impl Iterator<Item = TestFile> {
-    let files = owner.files.iter().filter(|file| file.is_for_tests() && file.lua_name().is_some());
-    files.filter_map(|file| {
+    let for_tests = || owner.files.iter().filter(|file| file.is_for_tests());
+    let has_configs = for_tests().any(|file| has_extension(&file.path, "cfg"));
+    for_tests().filter(|file| file.lua_name().is_some()).filter_map(move |file| {
         let path = file.location.on_disk()?;
         let base = path.ancestors().nth(Path::new(&file.path).iter().count())?;
-        Some(TestFile { owner: owner.name.clone(), path: path.into(), base: base.into() })
+        Some(TestFile {
+            owner: owner.name.clone(),
+            path: path.into(),
+            base: base.into(),
+            has_configs,
+        })
     })
 }
 
@@ -152,11 +196,10 @@ impl OpenFile {
 
     /// Runs the test at this place among the cases. It has passed if none of its problems is an error.
     pub fn run(self, place: usize) -> Diagnostics {
-        let OpenFile { script, bench, name, timeout } = self;
-        let (TestCase { warp, span, .. }, host) =
-            (script.cases[place].clone(), &bench.session.host);
+        let OpenFile { script, bench, name, code, timeout } = self;
+        let (TestCase { warp, span, .. }, host) = (script.cases[place].clone(), &bench.host);
         let script = match script.choose(place) {
-            Ok(script) => bench.session.loader.options.watch_script(&name, script),
+            Ok(script) => code.watch_script(&name, script),
             Err(error) => return vec![*error],
         };
         let began = Instant::now();

@@ -20,8 +20,10 @@ impl Host {
         parent: Option<PartId>,
         attach: Option<&str>,
     ) -> Edited<PartId> {
+        let listed = self.world().catalog.part(name)?;
+        self.supply(listed);
         let world = self.world();
-        let def = &world.catalog.parts[world.catalog.part(name)?];
+        let def = &world.catalog.parts[listed];
         let (prefab, id) = (self.prefab(def), world.free_id(vessel, &def.name));
         if prefab.broken {
             return Err(

@@ -46,6 +46,7 @@ impl Host {
 
     /// Finds all that would stop a launch before anything is made.
     pub(super) fn vet(&self, blueprint: &Blueprint) -> Result<Matches, Diagnostic> {
+        blueprint.parts.iter().for_each(|plan| self.supply(plan.def));
         let (world, classes) = (self.world(), self.classes.borrow());
         world.check_supply(blueprint.parts.len())?;
         let (mut matches, mut problems) = (Matches::new(), Diagnostics::new());

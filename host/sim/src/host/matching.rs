@@ -14,7 +14,7 @@ use crate::world::{Module, module_id};
 pub type Classes = BTreeMap<Rc<str>, Rc<dyn Class>>;
 
 /// The class of this name, or that had it once.
-pub(super) fn class_named<'a>(classes: &'a Classes, name: &str) -> Option<&'a Rc<dyn Class>> {
+pub fn class_named<'a>(classes: &'a Classes, name: &str) -> Option<&'a Rc<dyn Class>> {
     let had_it =
         |class: &&Rc<dyn Class>| class.schema().aliases.iter().any(|alias| &**alias == name);
     classes.get(name).or_else(|| classes.values().find(had_it))

@@ -8,6 +8,7 @@ mod events;
 mod fault;
 mod files;
 mod flight;
+mod late;
 mod launch;
 mod loading;
 mod matching;
@@ -33,7 +34,7 @@ pub(crate) use events::GAME_EVENTS;
 pub use fault::Fault;
 pub use files::Files;
 pub use flight::Flight;
-pub use matching::Classes;
+pub use matching::{Classes, class_named};
 pub use saving::VesselFormat;
 
 use crate::{Catalog, Instance, ModuleId, Outcome, Schema, World};
@@ -72,6 +73,7 @@ pub struct Host {
     classes: RefCell<Classes>,
     /// By the catalog's key.
     prefabs: RefCell<FxHashMap<String, Rc<prefabs::Prefab>>>,
+    supplier: RefCell<Option<late::Supplier>>,
     /// The module whose code is running, and how many calls are open.
     current: Cell<Option<ModuleId>>,
     depth: Cell<usize>,
@@ -101,6 +103,7 @@ impl Host {
             schedule: RefCell::default(),
             classes: RefCell::default(),
             prefabs: RefCell::default(),
+            supplier: RefCell::default(),
             current: Cell::default(),
             depth: Cell::default(),
             in_script: Cell::default(),

@@ -25,17 +25,26 @@ pub(crate) struct Prefab {
 }
 
 impl Host {
-    /// Builds the prefabs that the catalog's parts lack so far, once all classes are added.
+    /// Builds the prefabs that the catalog's parts lack so far, once all classes are added, unless
+    /// that is [deferred](Host::defer_prefabs).
     pub fn build_prefabs(&self, explain: Explainer) {
-        let parts = self.world().catalog.parts.clone();
-        for (key, def) in parts {
-            if !self.prefabs.borrow().contains_key(&key) {
-                let holder = self.world_mut().add_vessel(def.name.clone(), None);
-                let part =
-                    self.world_mut().add_part(holder, def.name.clone(), def.clone(), &def.tanks);
-                self.furnish_prefab(part, &[], explain);
-            }
+        if self.supplier.borrow().is_none() {
+            let count = self.world().catalog.parts.len();
+            (0..count).for_each(|place| self.build_prefab(place, explain));
         }
+    }
+
+    pub(super) fn build_prefab(&self, place: usize, explain: Explainer) {
+        let def = self.world().catalog.parts[place].clone();
+        if !self.has_prefab(&def) {
+            let holder = self.world_mut().add_vessel(def.name.clone(), None);
+            let part = self.world_mut().add_part(holder, def.name.clone(), def.clone(), &def.tanks);
+            self.furnish_prefab(part, &[], explain);
+        }
+    }
+
+    pub(super) fn has_prefab(&self, def: &PartDef) -> bool {
+        self.prefabs.borrow().contains_key(&Catalog::part_key(&def.name))
     }
 
     /// Makes and loads the modules of a prefab that has none, in the places of `replaced`.

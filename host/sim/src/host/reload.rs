@@ -137,7 +137,7 @@ impl Host {
         let misread: BTreeSet<&str> = misread.map(|(_, class)| &**class).collect();
 
         let (mut renewals, mut retired) = (Vec::new(), Vec::new());
-        for (key, old_def) in &world.catalog.parts {
+        for (key, old_def) in world.catalog.parts.iter().filter(|part| self.has_prefab(part.1)) {
             let prefab = self.prefab(old_def).part;
             let copies = copies.swap_remove(&prefab).unwrap_or_default();
             if !catalog.parts.contains_key(key) && copies.is_empty() {

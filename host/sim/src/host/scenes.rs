@@ -4,7 +4,7 @@ use crossfeed_config::Diagnostic;
 use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::{Hook, Value};
 
-use super::Host;
+use super::{Classes, Host};
 use crate::blueprint::Kept;
 use crate::save::restore_timers;
 use crate::schema::Origin;
@@ -198,13 +198,15 @@ impl Host {
         self.leave_scene();
         // What one vessel publishes as it starts is for the others too.
         self.undisturbed(|| self.enter_game(game));
-        for class in self.classes.borrow().values() {
-            self.world()
-                .course
-                .dice
-                .get(&*class.schema().owner)
-                .into_iter()
-                .for_each(|&dice| class.set_dice(dice));
+        self.restore_dice(&self.classes.borrow());
+    }
+
+    /// Lets random numbers go on from where the save has them.
+    pub(super) fn restore_dice(&self, classes: &Classes) {
+        for class in classes.values() {
+            if let Some(&dice) = self.world().course.dice.get(&*class.schema().owner) {
+                class.set_dice(dice);
+            }
         }
     }
 
