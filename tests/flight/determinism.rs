@@ -77,6 +77,44 @@ fn traversal_and_sorting_keep_luas_promises() {
 }
 
 #[test]
+fn next_finds_the_first_key_of_a_large_table_as_it_changes() {
+    let output = tick(
+        "local t = {}
+        local function key()
+            local n = math.random(300)
+            return ({ n, n + 0.0, n / 7, 'k' .. n, n % 2 == 0, {} })[math.random(6)]
+        end
+        for step = 1, 3000 do
+            for _ = 1, step % 500 == 1 and 200 or math.random(0, 1) do
+                if step % 3 == 0 then rawset(t, key(), false) else t[key()] = step end
+            end
+            t[key()] = nil
+            if step % 700 == 0 then setmetatable(t, {})[-step] = 1 setmetatable(t, nil) end
+            local first, value = next(t)
+            local expected, its_value = pairs(t)()
+            assert(first == expected and value == its_value and getmetatable(t) == nil)
+            assert(type(first) ~= 'number' or math.type(first) == math.type(expected))
+            if first ~= nil and step % 5 > 0 then t[first] = nil end
+        end
+        local set, drained = {}, 0
+        for n = 1, 50000 do set['k' .. n] = n end
+        while next(set) do
+            local name, n = next(set)
+            set[name], drained = nil, drained + 1
+            if n % 10 == 0 then set['a' .. n] = 1 end
+        end
+        print(drained)",
+    );
+    assert_eq!(output.clean().printed(), ["55000"]);
+}
+
+#[test]
+fn a_table_that_next_has_seen_is_still_plain_data() {
+    let body = "function M:on_awake() self.set = {} for n = 1, 99 do self.set[n] = n end next(self.set) end";
+    with_module("", body).run("run v.toml --for 0").clean();
+}
+
+#[test]
 fn an_address_is_never_shown() {
     let output = tick("local t = {} print(t, {}, t, setmetatable({}, { __name = 'Rocket' }))");
     let shown = "table: 0x00000001 table: 0x00000002 table: 0x00000001 Rocket: 0x00000003";

@@ -111,8 +111,10 @@ impl Copier {
         if self.path.contains(&table.to_pointer()) {
             return Ok(self.lose("a table that contains itself"));
         }
+        // `next` gives a large table a metatable that is no part of it.
+        let metatable = table.metatable().filter(|it| !it.raw_get("__hidden").unwrap_or(false));
         // A view, such as a process's `inputs`, stands for the table behind it.
-        let behind = table.metatable().map(|metatable| metatable.raw_get::<Table>("__view"));
+        let behind = metatable.map(|metatable| metatable.raw_get::<Table>("__view"));
         self.lost_metatable |= matches!(behind, Some(Err(_)));
         self.path.push(table.to_pointer());
         let entries = self.entries(

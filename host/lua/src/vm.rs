@@ -20,8 +20,9 @@ use crate::raw::{self, Entry, FastPath};
 use crate::{Code, Library, Watchdog, convert};
 
 /// In the order that they run. Each is given the table of the host's functions, and adds to it.
-const PRELUDE_FILES: [&str; 7] = [
+const PRELUDE_FILES: [&str; 8] = [
     include_str!("prelude/order.lua"),
+    include_str!("prelude/next.lua"),
     include_str!("prelude/handles.lua"),
     include_str!("prelude/sandbox.lua"),
     include_str!("prelude/callbacks.lua"),
@@ -33,9 +34,9 @@ const PRELUDE_FILES: [&str; 7] = [
 /// Parsing the prelude would take half the time of making each state.
 static PRELUDE_BYTECODE: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let lua = Lua::new();
-    let compile = |text: &&str| lua.load(*text).set_name(format!("={PRELUDE}")).into_function();
+    let compile = |text: &str| lua.load(text).set_name(format!("={PRELUDE}")).into_function();
     let dump = |text| compile(text).expect("the prelude is sound").dump(false);
-    PRELUDE_FILES.iter().map(dump).collect()
+    [&*list_operations()].into_iter().chain(PRELUDE_FILES).map(dump).collect()
 });
 
 pub struct Vm {
@@ -65,7 +66,10 @@ impl Vm {
         let vm = Rc::new_cyclic(|vm| {
             Vm::bare(vm, host, owner, library).expect("a fresh state has memory to spare")
         });
+        // Nearly all that the prelude makes is there to stay.
+        vm.lua.gc_stop();
         vm.run_prelude().expect("the prelude is sound");
+        vm.lua.gc_restart();
         vm.random.take_for_fresh();
         vm
     }
@@ -128,10 +132,6 @@ impl Vm {
         prelude.set("seed", rustc_hash::FxBuildHasher.hash_one(&self.owner) as u32)?;
         prelude.set("hooks", Hook::ALL.iter().map(|hook| hook.name()).collect::<Vec<_>>())?;
         prelude.set("kinds", HandleKind::ALL.map(HandleKind::name))?;
-        prelude.set(
-            "operations",
-            ops::all().iter().map(|op| describe(lua, op)).collect::<mlua::Result<Vec<_>>>()?,
-        )?;
         prelude.set("handler", &self.handler)?;
         prelude.set(
             "perform",
@@ -269,14 +269,17 @@ pub(crate) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     })
 }
 
-fn describe(lua: &Lua, op: &Operation) -> mlua::Result<Table> {
-    let form = match op.form {
-        Form::Get => "get",
-        Form::Set => "set",
-        Form::Method => "method",
+/// Lua that tells of each operation. To run it is quicker than to make a table for each.
+fn list_operations() -> String {
+    let visit = |(place, op): (usize, &Operation)| {
+        let form = match op.form {
+            Form::Get => "get",
+            Form::Set => "set",
+            Form::Method => "method",
+        };
+        let (kind, name, is_quick) = (op.subject.name(), op.name, op.is_quick());
+        format!("visit({place}, '{kind}', '{name}', '{form}', {is_quick})\n")
     };
-    let table =
-        lua.create_table_from([("kind", op.subject.name()), ("name", op.name), ("form", form)])?;
-    table.set("fast", op.is_quick())?;
-    Ok(table)
+    let visits: String = ops::all().iter().enumerate().map(visit).collect();
+    format!("local host = ...\nfunction host.each_operation(visit)\n{visits}end")
 }

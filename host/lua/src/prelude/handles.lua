@@ -24,18 +24,18 @@ for index, name in ipairs(host.kinds) do
   kinds[index - 1], kinds[name] = kind, kind
 end
 
-for index, operation in ipairs(host.operations) do
-  local kind, name, place = kinds[operation.kind], operation.name, index - 1
+host.each_operation(function(place, subject, name, form, is_quick)
+  local kind = kinds[subject]
   local function slow(...) return unwrap(perform(place, ...)) end
   kind.names[#kind.names + 1] = name
-  if operation.form == "method" then
-    kind.methods[name] = operation.fast and host.fast(name, slow, handles, place) or slow
+  if form == "method" then
+    kind.methods[name] = is_quick and host.fast(name, slow, handles, place) or slow
     kind.fast_get[name] = kind.methods[name]
   else
-    kind[operation.form][name] = slow
-    kind["fast_" .. operation.form][name] = operation.fast and place or nil
+    kind[form][name] = slow
+    kind["fast_" .. form][name] = is_quick and place or nil
   end
-end
+end)
 
 -- A plain copy would take `process.inputs.Ore = 2` and do nothing, so these write through.
 local function write_through(kind, name, set_one)

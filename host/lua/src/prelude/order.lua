@@ -3,7 +3,7 @@
 local host = ...
 local HANDLE_KEY, birth = host.HANDLE_KEY, host.birth
 local native_next, native_pairs, sort = next, pairs, table.sort
-local error, rawget, setmetatable, type = error, rawget, setmetatable, type
+local error, rawget, type = error, rawget, type
 local move = table.move
 
 -- Below this length, the native sort never draws a random pivot.
@@ -21,6 +21,8 @@ local function rank(key)
 end
 
 local function precedes(a, b)
+  local kind = type(a)
+  if (kind == "number" or kind == "string") and kind == type(b) then return a < b end
   local rank_a, value_a = rank(a)
   local rank_b, value_b = rank(b)
   if rank_a ~= rank_b then return rank_a < rank_b end
@@ -54,13 +56,7 @@ local function expect_table(name, t)
   end
 end
 
--- The first entry at or after a place that has not been removed since, and the place after it.
-local function entry_from(t, keys, place)
-  for index = place, #keys do
-    local value = rawget(t, keys[index])
-    if value ~= nil then return keys[index], value, index + 1 end
-  end
-end
+host.precedes, host.sorted_keys, host.expect_table = precedes, sorted_keys, expect_table
 
 function host.pairs(t)
   if t == nil then expect_table("pairs", t) end
@@ -77,46 +73,6 @@ function host.pairs(t)
       end
     end
   end, t, nil
-end
-
-local function least_key(t)
-  local least, plain_kind
-  for key in native_next, t do
-    local kind = type(key)
-    if kind == plain_kind then
-      if key < least then least = key end
-    elseif key ~= HANDLE_KEY and (least == nil or precedes(key, least)) then
-      least, plain_kind = key, (kind == "number" or kind == "string") and kind
-    end
-  end
-  return least
-end
-
--- By table: the keys of a traversal by `next` that is under way, and the place after the last.
-local traversals = setmetatable({}, { __mode = "k" })
-
-function host.next(t, after)
-  expect_table("next", t)
-  if after == nil then
-    traversals[t] = nil
-    local least = least_key(t)
-    if least == nil then return nil end
-    return least, rawget(t, least)
-  end
-  local traversal = traversals[t] or { keys = sorted_keys(t), place = 1 }
-  local keys, low = traversal.keys, traversal.place
-  if keys[low - 1] ~= after then
-    local high = #keys + 1
-    low = 1
-    while low < high do
-      local middle = (low + high) // 2
-      if precedes(after, keys[middle]) then high = middle else low = middle + 1 end
-    end
-  end
-  local key, value, place = entry_from(t, keys, low)
-  traversal.place, traversals[t] = place, place and traversal
-  if key == nil then return nil end
-  return key, value
 end
 
 local function ascending(a, b) return a < b end

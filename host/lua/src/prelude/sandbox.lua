@@ -81,10 +81,11 @@ local function logger(level)
 end
 
 local globals = {
-  _VERSION = _VERSION, assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs,
-  pcall = pcall, rawequal = rawequal, rawget = rawget, rawlen = rawlen, rawset = rawset,
+  _VERSION = _VERSION, assert = assert, error = error, ipairs = ipairs,
+  pcall = pcall, rawequal = rawequal, rawget = rawget, rawlen = rawlen,
   select = select, tonumber = tonumber, type = type,
   coroutine = coroutine, math = math, string = string, table = table, utf8 = utf8,
+  getmetatable = host.getmetatable, rawset = host.rawset,
   next = host.next, pairs = host.pairs, tostring = stable_tostring,
   world = world,
   print = logger("info"),
