@@ -27,3 +27,10 @@ fn real_mods_get_a_few_lines_on_their_inert_modules() {
     );
     assert!(output.stdout.lines().count() + output.stderr.lines().count() < 50, "{output:?}");
 }
+
+#[test]
+#[ignore = "needs CROSSFEED_CORPUS"]
+fn no_part_of_an_absent_mod_is_taken_for_a_slip() {
+    let output = check("check --json", &["stock", "overhaul"]).says(&["count as installed"]);
+    assert!(!output.stdout.contains("so this matches nothing"), "{}", output.stderr);
+}

@@ -63,6 +63,8 @@ fn patches_for_what_is_not_installed_are_no_fault() {
     let theirs = ["kettles", "pan", "wok", "ladle", "sieve", "whisk"]
         .map(|name| format!("@PART[{name}] {{}}\n"));
     passes(&with(&theirs.concat()));
+    passes(&with(&format!("{}@PART[Kettle|cupp1] {{}}", theirs.concat())));
+    passes(&with("@PART[Kettles] {}"));
 }
 
 #[test]

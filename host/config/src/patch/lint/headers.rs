@@ -38,9 +38,10 @@ pub(super) fn name_slips(plan: &Plan, store: &Store) -> Vec<Slip> {
         }
     }
     let is_for_another_mod = |names: &Vec<(&Patch, &str, Verdict)>| {
-        let foreign =
-            names.iter().filter(|(.., verdict)| matches!(verdict, Verdict::Foreign)).count();
-        foreign >= MIN_FOREIGN_NAMES && foreign > 3 * (names.len() - foreign)
+        let count = |test: fn(&Verdict) -> bool| names.iter().filter(|it| test(&it.2)).count();
+        let foreign = count(|verdict| matches!(verdict, Verdict::Foreign));
+        // A near miss is no evidence either way.
+        foreign >= MIN_FOREIGN_NAMES && foreign > 3 * count(|it| matches!(it, Verdict::Found))
     };
     let slip = |(patch, name, verdict): (&Patch, &str, Verdict)| {
         let Verdict::SlipFor(meant) = verdict else { return None };

@@ -54,20 +54,22 @@ pub fn meant<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option
     known.into_iter().filter(|other| is_slip(name.as_bytes(), other.as_bytes())).min()
 }
 
-/// Whether they differ only in letter case, or by one character added, dropped, changed or swapped.
+/// Whether they differ only in letter case, or only by one character added, dropped, changed or swapped.
 fn is_slip(a: &[u8], b: &[u8]) -> bool {
     if a.len().abs_diff(b.len()) > 1 || a == b {
         return false;
     }
-    let same = |(x, y): &(&u8, &u8)| x.eq_ignore_ascii_case(y);
+    if a.eq_ignore_ascii_case(b) {
+        return true;
+    }
+    let same = |(x, y): &(&u8, &u8)| x == y;
     let head = a.iter().zip(b).take_while(same).count();
     let tail = a[head..].iter().rev().zip(b[head..].iter().rev()).take_while(same).count();
     let is_long = a.len().max(b.len()) >= MIN_LENGTH;
     match (&a[head..a.len() - tail], &b[head..b.len() - tail]) {
-        ([], []) => true,
         ([x], [y]) => is_long && !(x.is_ascii_digit() && y.is_ascii_digit()),
         ([], [_]) | ([_], []) => is_long,
-        ([w, x], [y, z]) => is_long && same(&(w, z)) && same(&(x, y)),
+        ([w, x], [y, z]) => is_long && w == z && x == y,
         _ => false,
     }
 }
