@@ -27,21 +27,22 @@ impl Served {
 
     /// The status and all else of the response to a request's first lines and its body.
     pub fn exchange(&self, head: &str, body: &str) -> (u16, String) {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        self.try_exchange(head, body).expect("it answers")
+    }
+
+    fn try_exchange(&self, head: &str, body: &str) -> Option<(u16, String)> {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).ok()?;
         let head = head.replace("PORT", &self.port.to_string()).replace("TOKEN", &self.token);
         // A server that refuses may close before it has read all.
         _ = write!(stream, "{}\r\nConnection: close\r\n\r\n{body}", head.replace('\n', "\r\n"));
         let mut response = Vec::new();
         _ = stream.read_to_end(&mut response);
         let response = String::from_utf8(response).unwrap();
-        (response[9..12].parse().unwrap(), response)
+        Some((response.get(9..12)?.parse().unwrap(), response))
     }
 
     pub fn post(&self, headers: &str, body: &str) -> (u16, String) {
-        self.exchange(
-            &format!("POST /api HTTP/1.1\n{headers}\nContent-Length: {}", body.len()),
-            body,
-        )
+        self.exchange(&post_head(headers, body), body)
     }
 
     /// The message's result, or its error.
@@ -55,6 +56,14 @@ impl Served {
 
     pub fn look(&self) -> Value {
         self.ask(json!({ "do": "look", "full": true })).unwrap()
+    }
+
+    /// `None` while one process hands over to the next.
+    pub fn try_look(&self) -> Option<Value> {
+        let body = r#"{ "do": "look" }"#;
+        let (_, response) = self.try_exchange(&post_head(OWN, body), body)?;
+        let mut answer: Value = serde_json::from_str(response.split_once("\r\n\r\n")?.1).ok()?;
+        answer.get_mut("result").map(Value::take)
     }
 
     pub fn perform(&self, op: &str, args: Value, overwrite: bool) -> Result<Value, String> {
@@ -79,6 +88,10 @@ impl Served {
         }
         self
     }
+}
+
+fn post_head(headers: &str, body: &str) -> String {
+    format!("POST /api HTTP/1.1\n{headers}\nContent-Length: {}", body.len())
 }
 
 /// The headers that the page sends.

@@ -3,5 +3,6 @@
 mod answers;
 mod guards;
 mod kit;
+mod limits;
 #[path = "../support/mod.rs"]
 mod support;

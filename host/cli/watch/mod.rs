@@ -29,6 +29,7 @@ pub fn fly(
     log::info!("watching for changes; Ctrl-C ends the run");
     while !progress::interrupted() && live.keep_up(&host) {
         console.show(host.take_diagnostics());
+        let mut has_changed = false;
         for key in view.as_mut().map(|view| view.update(&host, live.paused)).unwrap_or_default() {
             let active = host.world().active_vessel();
             match key {
@@ -36,6 +37,7 @@ pub fn fly(
                 Key::Pause => live.paused = !live.paused,
                 Key::Quit => return Ending::Flown,
                 Key::Relaunch => {
+                    has_changed = true;
                     host.revert();
                     // A vessel that cannot fly now may be mended, and launched again.
                     live.flight =
@@ -47,9 +49,10 @@ pub fn fly(
         if let Some(reload) = live.poll(session, live.slack()) {
             console.show(host.take_diagnostics());
             reload.announce();
-            if live.wants_successor(&host) && supervisor::ask_for_fresh_worker() {
-                return Ending::HandedOver;
-            }
+            has_changed = true;
+        }
+        if has_changed && live.wants_successor(&host) && supervisor::ask_for_fresh_worker() {
+            return Ending::HandedOver;
         }
     }
     Ending::Flown

@@ -60,9 +60,10 @@ impl Live {
         self.snapshots.take(host, &self.flight, self.paused)
     }
 
-    /// Whether a fresh process should take over after a reload. If so, its snapshot has been taken.
+    /// Whether a fresh process should take over, after a reload or a new launch. If so, its snapshot
+    /// has been taken.
     pub fn wants_successor(&self, host: &Host) -> bool {
-        plugins_loaded() >= MAX_PLUGINS && self.take_snapshot(host)
+        (plugins_loaded() >= MAX_PLUGINS || host.world().is_worn()) && self.take_snapshot(host)
     }
 }
 

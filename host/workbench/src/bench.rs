@@ -59,6 +59,13 @@ pub(crate) enum Message {
     Files,
 }
 
+impl Message {
+    /// Whether it makes every part anew.
+    fn rebuilds(&self) -> bool {
+        matches!(self, Self::Revert | Self::Open { .. } | Self::Edit | Self::Launch | Self::Undo)
+    }
+}
+
 /// What a script may do about a file that is in its way.
 #[derive(Clone, Copy, PartialEq)]
 enum Overwriting {
@@ -135,9 +142,11 @@ impl Workbench {
         let host = self.session.host.clone();
         self.live.keep_up(&host);
         self.take_news(None);
+        let mut is_rebuilt = false;
         // One message is answered even when the flight is behind.
         while let Ok((message, answer)) = server.errands.recv_timeout(self.live.slack()) {
             self.overwriting.set(Overwriting::Barred);
+            is_rebuilt |= message.rebuilds();
             let outcome = self.answer(message);
             let exists = self.overwriting.replace(Overwriting::Barred) == Overwriting::Wanted;
             self.take_news(None);
@@ -154,7 +163,7 @@ impl Workbench {
         self.take_news(Some(reload.as_ref().map_or(Cause::Load, Cause::Reload)));
         let is_reloaded = reload.inspect(|reload| reload.announce()).is_some();
         self.loads += u64::from(is_reloaded);
-        let wants_successor = is_reloaded && self.live.wants_successor(&host);
+        let wants_successor = (is_reloaded || is_rebuilt) && self.live.wants_successor(&host);
         Turn { diagnostics: std::mem::take(&mut self.unshown), wants_successor }
     }
 

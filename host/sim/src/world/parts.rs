@@ -71,6 +71,12 @@ impl World {
         }
     }
 
+    /// Whether half of the parts that a run may make are made. Only a fresh process is rid of those
+    /// that are gone.
+    pub fn is_worn(&self) -> bool {
+        self.parts.len() > MAX_PARTS_MADE / 2
+    }
+
     pub(crate) fn add_part(
         &mut self,
         vessel: VesselId,
