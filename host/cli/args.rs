@@ -82,8 +82,7 @@ pub fn warp(text: &str) -> Result<f64, String> {
 }
 
 pub fn seconds(text: &str) -> Result<f64, String> {
-    let with_unit = |_| humantime::parse_duration(text).map(|duration| duration.as_secs_f64());
-    non_negative(text)
-        .or_else(with_unit)
-        .map_err(|_| "expected a time such as 90, 90s, 6h or 30d".into())
+    let with_unit = humantime::parse_duration(text).map(|it| it.as_secs_f64().to_string());
+    non_negative(with_unit.as_deref().unwrap_or(text))
+        .map_err(|_| "expected a time such as 90, 90s, 6h or 30d, of at most 1e15 s".into())
 }

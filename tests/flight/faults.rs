@@ -84,7 +84,8 @@ fn a_field_that_holds_what_its_type_cannot_is_a_fault() {
     for value in ["0 / 0", "'text'", "nil"] {
         let folder =
             with_module("heat = 0", &format!("function M:update() self.heat = {value} end"));
-        let fault = only_fault(folder.run("run v.toml --for 1 --json"));
+        let output = folder.run("run v.toml --for 1 --json");
+        let fault = only_fault(output.says(&["Test of mod `test`", "on part `a`", "so earlier"]));
         assert_message(&fault, "`heat` must be a finite number");
     }
 }

@@ -120,6 +120,19 @@ fn a_decimal_comma_is_named_as_the_cause() {
 }
 
 #[test]
+fn utf16_with_no_byte_order_mark_is_named_as_the_cause() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        for (path, text) in FILES {
+            let folder = clean();
+            folder.write(path, Vec::from_iter(text.encode_utf16().flat_map(order)));
+            let causes = [&format!("{path}:1"), "UTF-16 with no byte order mark"];
+            folder.run("run v.toml --for 0").exits(1).says(&causes);
+            folder.run("check v.toml").exits(1).says(&causes);
+        }
+    }
+}
+
+#[test]
 fn a_flood_of_log_lines_is_cut_off_and_other_modules_are_still_heard() {
     let flood = "function M:update() print(('x'):rep(1 << 20)) end";
     let folder = crate::kit::with_module("", flood);

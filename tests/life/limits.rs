@@ -27,7 +27,7 @@ fn a_storm_stops_the_module_that_raises_it() {
             "for _ = 1, 5000 do self:subscribe('x', 'again') end world:publish('x', { ('x'):rep(1 << 17) })",
             "each subscriber",
         ),
-        ("self.delay = 0 self:again()", "timers came without end"),
+        ("self.delay = 0 self:again()", "1000 in a chain"),
         ("self.delay = 1e-9 self:again()", "20000 timers in 0.02 s"),
         ("for _ = 1, 10001 do self:subscribe('x', 'again') end", "10000 timers and subscriptions"),
         ("for _ = 1, 1001 do self.part:process {} end", "may hold 1000 processes"),
@@ -48,6 +48,62 @@ fn a_storm_stops_the_module_that_raises_it() {
             215.0
         );
         assert_message(&only_fault(output), message);
+    }
+}
+
+#[test]
+fn a_process_that_never_settles_stops_its_module() {
+    let body = "function M:start() self.part:process { inputs = { LiquidFuel = 1 } } end
+        function M:on_process()
+          local tank = self.part.parent:tank('LiquidFuel')
+          tank.locked = not tank.locked
+        end";
+    let folder = rigged("can can; resources.LiquidFuel.locked = true\na rig can", "", body);
+    assert_message(&only_fault(folder.run("run v.toml --json")), "1000 times in one instant");
+}
+
+#[test]
+fn a_module_may_save_only_so_much() {
+    for (write, most, more) in
+        [("node:add('k', ('x'):rep(1 << 20))", 2, 64), ("node = node:add_node('N')", 100, 101)]
+    {
+        let run = |count| {
+            let body = format!("function M:on_save(node) for _ = 1, {count} do {write} end end");
+            rigged("a rig", "", &body).run("run v.toml --save s.sfs --json")
+        };
+        run(most).clean();
+        assert_message(&only_fault(run(more)), "64 MB, in nodes 100 deep");
+    }
+}
+
+#[test]
+#[ignore = "goes through a million events"]
+fn a_burn_of_too_many_events_is_taken_to_have_no_end() {
+    let body = "function M:start()
+          self.part:add_tank('Ore', 100, 0)
+          self.part:process { inputs = { LiquidFuel = 100 / self.seconds }, outputs = { Ore = 5 }, thrust = 1, staged = true }
+          self.part:process { inputs = { Ore = 10 }, min_achieved = 0.9, thrust = 1, staged = true }
+        end";
+    let burn_time = |seconds| {
+        let folder = rigged("can can\na rig can; stage = 0", &format!("seconds = {seconds}"), body);
+        folder.run("stages v.toml --json").exits(0).json()["stages"][0]["burn_time"].take()
+    };
+    crate::support::assert_near(&burn_time(1e4), 1e4, 1e-3);
+    assert_eq!(burn_time(1e7), serde_json::Value::Null);
+}
+
+#[test]
+#[ignore = "makes 120,000 moments"]
+fn the_timeline_keeps_only_its_first_moments() {
+    let plan = "ship.throttle = 1e-4 ship:stage()
+        local tank = ship.root:tank('LiquidFuel')
+        for _ = 1, 120000 do tank.locked = not tank.locked wait(0.02) end
+        ship:part('engine'):explode()";
+    let folder = hangar("tank tank400\nengine engine200 tank; stage = 0", "");
+    for (rounds, is_told) in [("99000", true), ("120000", false)] {
+        folder.write("plan.lua", plan.replace("120000", rounds));
+        let summary = folder.run("run v.toml --script plan.lua").clean().stdout;
+        assert_eq!(summary.contains("explodes"), is_told, "{summary}");
     }
 }
 

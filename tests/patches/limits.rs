@@ -73,6 +73,13 @@ fn absurd_nesting_is_stopped() {
 }
 
 #[test]
+fn a_line_that_fails_on_many_targets_is_shown_three_times() {
+    let output = dump(&format!("{}@P{{ @k += 1 }}", "P{ k = a };".repeat(50))).exits(1);
+    let output = output.says(&["fails 50 times in all"]);
+    assert_eq!(output.stderr.matches("cannot do arithmetic").count(), 3);
+}
+
+#[test]
 fn a_value_of_only_slashes_before_a_comment_is_an_error() {
     is_stopped("A{;k = / // why;}", "only slashes");
 }

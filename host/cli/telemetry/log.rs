@@ -9,6 +9,7 @@ use crossfeed_runtime::{cannot_write, write_file};
 use crossfeed_sdk::Value;
 use crossfeed_sim::analysis::Probe;
 use crossfeed_sim::{Happening, Host, TICK};
+use indexmap::IndexSet;
 
 use super::Args;
 use super::chart::Chart;
@@ -18,6 +19,11 @@ use super::sheet::Sheet;
 const SAMPLES: f64 = 1000.0;
 /// The most that `--every` may ask for. A spreadsheet opens a tenth of that.
 const MAX_SAMPLES: f64 = 1e7;
+/// The most columns that `--field` may ask for, in a table and in a chart.
+const MAX_FIELDS: usize = 10_000;
+const MAX_FIELDS_DRAWN: usize = 1000;
+/// About what a spreadsheet's cell holds.
+const MAX_CELL_BYTES: usize = 32_000;
 /// Rates may change on every tick. Between two samples, only so many changes get a row.
 const MAX_CHANGES: usize = 100;
 
@@ -28,6 +34,7 @@ pub struct Column {
     pub panel: String,
     pub line: Rc<str>,
     pub kind: Kind,
+    was_cut: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +53,7 @@ pub struct Log {
     /// Mass, thrust and delta-v, then the probes, then the resources.
     columns: Vec<Column>,
     probes: Vec<Probe>,
-    resources: Vec<Rc<str>>,
+    resources: IndexSet<Rc<str>>,
     start: f64,
     duration: Option<f64>,
     every: Option<f64>,
@@ -75,6 +82,15 @@ impl Log {
                 error
             })?);
         }
+        let (most, file) = match args.plot {
+            Some(_) => (MAX_FIELDS_DRAWN, "a chart"),
+            None => (MAX_FIELDS, "a table"),
+        };
+        if probes.len() > most {
+            let message = format!("--field names {} fields, and {file} takes {most}", probes.len());
+            let hint = "choose the parts, as in PART.MODULE.FIELD";
+            return Err(Diagnostic::error(message).hint(hint.to_owned()));
+        }
         let mut columns = vec![
             Column::new("mass", "Mass (t)", Kind::Vital),
             Column::new("thrust", "Thrust (kN)", Kind::SteppedVital),
@@ -90,7 +106,7 @@ impl Log {
             chart: args.plot.clone().map(|path| (path, Chart::default())),
             columns,
             probes,
-            resources: vec![],
+            resources: IndexSet::new(),
             start: world.time(),
             duration,
             every,
@@ -137,14 +153,20 @@ impl Log {
 
     pub fn finish(&mut self, host: &Host) -> Vec<Diagnostic> {
         self.record(host);
-        let sheet = self.sheet.take().and_then(|(path, sheet)| {
-            write_file(&path, |file| Ok(sheet.write(file, &self.columns)?)).err()
-        });
+        let mut problems = Vec::new();
+        if let Some((path, sheet)) = self.sheet.take() {
+            problems.extend(self.columns.iter().find(|column| column.was_cut).map(|column| {
+                let name = &column.name;
+                Diagnostic::warning(format!("`{name}` is cut at {MAX_CELL_BYTES} bytes a cell"))
+            }));
+            problems.extend(sheet.shortfall(&path));
+            problems.extend(write_file(&path, |file| Ok(sheet.write(file, &self.columns)?)).err());
+        }
         let chart = self.chart.take().and_then(|(path, chart)| {
             let svg = chart.svg(&self.columns).map_err(|error| io::Error::other(error.to_string()));
             write_file(&path, |file| file.write_all(svg?.as_bytes())).err()
         });
-        sheet.into_iter().chain(chart).collect()
+        problems.into_iter().chain(chart).collect()
     }
 
     /// 1, 2 or 5 times a power of ten. Where the run's length is unknown, it grows with the time flown.
@@ -158,22 +180,28 @@ impl Log {
     }
 
     fn record(&mut self, host: &Host) {
-        let Some(vessel) = host.world().active_vessel() else { return };
+        let has_room = self.chart.is_some() || self.sheet.iter().any(|it| !it.1.is_full());
+        let Some(vessel) = host.world().active_vessel().filter(|_| has_room) else { return };
         let vitals = host.world_mut().vitals(vessel);
-        for (name, _) in &vitals.resources {
-            if !self.resources.contains(name) {
-                self.resources.push(name.clone());
-                self.columns.push(Column::new(name, name, Kind::Resource));
+        let mut amounts = vec![Value::from(0.0); self.resources.len()];
+        for (name, amount) in &vitals.resources {
+            match self.resources.insert_full(name.clone()) {
+                (place, false) => amounts[place] = (*amount).into(),
+                (_, true) => {
+                    self.columns.push(Column::new(name, name, Kind::Resource));
+                    amounts.push((*amount).into());
+                }
             }
         }
-        let amount = |name: &Rc<str>| {
-            vitals.resources.iter().find(|it| it.0 == *name).map_or(0.0, |it| it.1)
+        let read = |(probe, column): (&Probe, &mut Column)| {
+            let value = host.read_field(probe.module, &probe.field).unwrap_or_default();
+            column.fit(value)
         };
-        let read = |probe: &Probe| host.read_field(probe.module, &probe.field).unwrap_or_default();
         let mut row =
             Vec::from([vitals.mass, vitals.thrust, vitals.delta_v_spent].map(Value::from));
-        row.extend(self.probes.iter().map(read));
-        row.extend(self.resources.iter().map(|name| amount(name).into()));
+        let chosen = self.columns.iter_mut().filter(|column| column.kind == Kind::Chosen);
+        row.extend(self.probes.iter().zip(chosen).map(read));
+        row.extend(amounts);
 
         let world = host.world();
         self.last_time = world.time();
@@ -199,7 +227,23 @@ impl Log {
 
 impl Column {
     fn new(name: &str, panel: &str, kind: Kind) -> Column {
-        Column { name: name.into(), panel: panel.into(), line: name.into(), kind }
+        Column { name: name.into(), panel: panel.into(), line: name.into(), kind, was_cut: false }
+    }
+
+    /// A field's value as a cell can hold it: a number, a boolean, nil, or text of a bounded length.
+    fn fit(&mut self, value: Value) -> Value {
+        let text: Rc<str> = match value {
+            Value::Text(text) => text,
+            Value::List(items) => joined(items.iter()).into(),
+            Value::Map(entries) => joined(entries.iter().map(|entry| &entry.1)).into(),
+            Value::Bytes(_) => value.to_string().into(),
+            other => return other,
+        };
+        if text.len() <= MAX_CELL_BYTES {
+            return text.into();
+        }
+        self.was_cut = true;
+        format!("{}…", &text[..text.floor_char_boundary(MAX_CELL_BYTES)]).into()
     }
 
     fn of_probe(Probe { part, module_name, field, .. }: &Probe) -> Column {
@@ -208,4 +252,8 @@ impl Column {
         let column = Column::new(&format!("{part}.{title}"), &(title + &units), Kind::Chosen);
         Column { line: part.clone(), ..column }
     }
+}
+
+fn joined<'a>(items: impl Iterator<Item = &'a Value>) -> String {
+    items.map(Value::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -7,17 +7,30 @@ use toml::de::{DeTable, DeValue};
 
 use crate::{Diagnostic, Entry, Node, Source};
 
-/// The reader takes some twenty times a file's size in memory.
-pub const MAX_TOML_BYTES: usize = 32 << 20;
+/// The reader takes up to 60 bytes of memory for each byte, and 700 for each table or value.
+const MAX_MEGABYTES: usize = 12;
+const MAX_MARKS: usize = 1_000_000;
+
+/// What a text has too much of to be read as TOML, if anything.
+pub fn toml_excess(text: &str) -> Option<String> {
+    if text.len() > MAX_MEGABYTES << 20 {
+        return Some(format!("{MAX_MEGABYTES} MB"));
+    }
+    // Each table and each value needs one of these.
+    let marks = text.bytes().filter(|byte| b"=,.[{".contains(byte)).count();
+    (marks > MAX_MARKS).then(|| format!("{MAX_MARKS} of the marks `=,.[{{`"))
+}
 
 /// Tables become children. A list of numbers becomes one value, and any other list repeats its key.
 pub fn parse_toml(source: &Arc<Source>) -> Result<Node, Diagnostic> {
-    if source.text().len() > MAX_TOML_BYTES {
-        let message = format!("a TOML file may have at most {} MB", MAX_TOML_BYTES >> 20);
-        return Err(Diagnostic::error(message).at(source.span(0..0)));
+    if let Some(most) = toml_excess(source.text()) {
+        let message = format!("a TOML file may have at most {most}");
+        return Err(Diagnostic::error(message).at(source.whole()));
     }
     let table = DeTable::parse(source.text()).map_err(|error| {
-        Diagnostic::error(error.message()).at(source.span(error.span().unwrap_or(0..0)))
+        let depth = error.message().contains("recursion").then(|| "TOML may nest 80 deep".into());
+        let span = source.span(error.span().unwrap_or(0..0));
+        Diagnostic::error(error.message()).at(span).hint(depth)
     })?;
     Ok(to_node(source, Node::new("file", Some(source.span(0..0))), table.get_ref()))
 }

@@ -15,9 +15,9 @@ mod write;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use entry::Entry;
-pub use from_toml::{MAX_TOML_BYTES, parse_toml};
+pub use from_toml::{parse_toml, toml_excess};
 pub use localise::Dictionary;
 pub use node::Node;
-pub use parse::{MAX_DEPTH, MAX_LINES, parse};
+pub use parse::{MAX_DEPTH, MAX_SAVE_LINES, parse, parse_save};
 pub use source::{Source, Span};
 pub use suggest::{did_you_mean, near_miss, unknown};

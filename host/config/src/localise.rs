@@ -5,12 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Entry, Node};
+use crate::Node;
 
 /// What tags may add to one file.
 pub(crate) const MAX_ADDED_MEGABYTES: usize = 64;
-/// Only texts longer than this count, which spares nearly every install the counting.
-const LONG_TEXT: usize = 1000;
 
 /// The English text of every localisation tag.
 #[derive(Default)]
@@ -18,7 +16,7 @@ pub struct Dictionary {
     texts: FxHashMap<String, String>,
     /// Whether any tag lacks the usual `#`, so that every value must be looked up.
     has_odd_tags: bool,
-    has_long_texts: bool,
+    longest_text: usize,
 }
 
 impl Dictionary {
@@ -29,19 +27,21 @@ impl Dictionary {
             let text = || decode_code_units(entry.value());
             self.texts.entry(entry.key().to_owned()).or_insert_with(text);
             self.has_odd_tags |= !entry.key().starts_with('#');
-            self.has_long_texts |= entry.value().len() > LONG_TEXT;
+            self.longest_text = self.longest_text.max(entry.value().len());
         }
     }
 
     /// Whether a file's tags stand for more text than it may have.
     pub(crate) fn swells(&self, file: &Node) -> bool {
-        self.has_long_texts && self.long_text_in(file) > MAX_ADDED_MEGABYTES << 20
+        let limit = MAX_ADDED_MEGABYTES << 20;
+        // A value takes two bytes at least, so most files are too short to need counting.
+        let most_values = file.span().map_or(usize::MAX, |span| span.source.text().len() / 2);
+        most_values.saturating_mul(self.longest_text) > limit && self.text_in(file) > limit
     }
 
-    fn long_text_in(&self, node: &Node) -> usize {
-        let length = |entry: &Entry| Some(self.text_of(entry.value())?.len());
-        let own = node.entries.iter().filter_map(length).filter(|&length| length > LONG_TEXT);
-        own.chain(node.children.iter().map(|child| self.long_text_in(child))).sum()
+    fn text_in(&self, node: &Node) -> usize {
+        let own = node.entries.iter().filter_map(|entry| Some(self.text_of(entry.value())?.len()));
+        own.chain(node.children.iter().map(|child| self.text_in(child))).sum()
     }
 
     fn text_of(&self, value: &str) -> Option<&str> {

@@ -9,11 +9,20 @@ use crate::{Diagnostic, Diagnostics, Entry, Node, Source, Span, scan};
 /// How deep nodes may nest. Real files stay under 20.
 pub const MAX_DEPTH: usize = 200;
 /// A node counts three, as the game writes it. Each takes many times its length in memory.
-pub const MAX_LINES: usize = 16_000_000;
+const MAX_CONFIG_LINES: usize = 2_000_000;
+/// The largest real saves have some three million. They are not patched, so each line costs less.
+pub const MAX_SAVE_LINES: usize = 8_000_000;
+/// How many mistakes in one file's text are noted.
+const MAX_MISTAKES: usize = 10_000;
 
 /// Returns a typeless node that holds all that could be read. Unbalanced braces are warnings.
 pub fn parse(source: &Arc<Source>, diagnostics: &mut Diagnostics) -> Node {
     Parser::new(source, diagnostics, None).read()
+}
+
+/// As [`parse`], for a craft or a save, which may be longer than a config.
+pub fn parse_save(source: &Arc<Source>, diagnostics: &mut Diagnostics) -> Node {
+    Parser { max_lines: MAX_SAVE_LINES, ..Parser::new(source, diagnostics, None) }.read()
 }
 
 /// The text that is neither a value nor the type of a node, and so has no effect.
@@ -36,6 +45,7 @@ struct Parser<'a> {
     kind: Option<Range<usize>>,
     kind_is_used: bool,
     lines: usize,
+    max_lines: usize,
 }
 
 struct Open {
@@ -61,6 +71,7 @@ impl<'a> Parser<'a> {
             kind: None,
             kind_is_used: false,
             lines: 0,
+            max_lines: MAX_CONFIG_LINES,
         }
     }
 
@@ -77,15 +88,15 @@ impl<'a> Parser<'a> {
     fn read_all(&mut self) {
         let bytes = self.text.as_bytes();
         // Reading as far as the limit takes much memory, so a plain excess is refused unread.
-        let line_past_limit = || memchr::memchr_iter(b'\n', bytes).nth(MAX_LINES);
-        if (bytes.len() > MAX_LINES).then(line_past_limit).flatten().is_some() {
-            return self.give_up(0);
+        let has_too_many = |end| memchr::memchr_iter(end, bytes).count() > self.max_lines;
+        if bytes.len() > self.max_lines && (has_too_many(b'\n') || has_too_many(b'\r')) {
+            return self.give_up(self.source.whole());
         }
         let mut at = 0;
         loop {
             at = scan::skip_blanks(bytes, at);
             at = match bytes[at..] {
-                _ if self.lines > MAX_LINES => return self.give_up(at),
+                _ if self.lines > self.max_lines => return self.give_up(self.source.span(at..at)),
                 [] => break,
                 [b'{', ..] if self.open.len() == MAX_DEPTH => {
                     let error = Diagnostic::error(format!("nodes nest more than {MAX_DEPTH} deep"));
@@ -135,7 +146,8 @@ impl<'a> Parser<'a> {
         let text = self.text[range.clone()].trim_end();
         let kept = text.trim_end_matches(|c: char| c == '/' || c.is_whitespace());
         let end = range.start + kept.len();
-        if kept.len() < text.len() && equals == end.wrapping_sub(1) && !kept.is_empty() {
+        let is_lost = kept.len() < text.len() && equals == end.wrapping_sub(1) && !kept.is_empty();
+        if is_lost && self.diagnostics.len() < MAX_MISTAKES {
             let message = "a value of only slashes cannot stand before a comment";
             self.report(Diagnostic::error(message), range.start..range.start + text.len());
         }
@@ -153,7 +165,7 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn discard(&mut self, range: Range<usize>) {
-        if let Some(discarded) = &mut self.discarded {
+        if let Some(discarded) = self.discarded.as_mut().filter(|it| it.len() < MAX_MISTAKES) {
             discarded.push(self.source.span(range));
         }
     }
@@ -184,12 +196,12 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn give_up(&mut self, at: usize) {
+    fn give_up(&mut self, span: Span) {
         (self.entries, self.children, self.open) = Default::default();
-        let message = format!("the file has over {MAX_LINES} lines, so none of it is read");
+        let message = format!("the file has over {} lines, so none of it is read", self.max_lines);
         let error = Diagnostic::error(message)
             .hint("a value counts as one, and a node as three".to_owned());
-        self.report(error, at..at);
+        self.diagnostics.push(error.at(span));
     }
 
     fn report_surplus_brace(&mut self, at: usize) {

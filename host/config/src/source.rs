@@ -34,6 +34,11 @@ impl Source {
         Span { source: self.clone(), range }
     }
 
+    /// The file with no place in it, which spares a huge one the index of its lines.
+    pub(crate) fn whole(&self) -> Span {
+        Source::new(&*self.name, "").span(0..0)
+    }
+
     /// The text of a line, counted from 1, without its indentation. Past the end, the last line.
     pub fn line_span(self: &Arc<Self>, line: usize) -> Span {
         let line = self.line_range(line.clamp(1, self.line_starts().len()));

@@ -1,6 +1,6 @@
 //! A Lua file as a module's class, and its instances.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, Diagnostics, Span};
@@ -13,8 +13,10 @@ use crate::errors::out_of_memory;
 use crate::watchdog::TIMED_OUT;
 use crate::{Code, Vm, raw};
 
-/// After this many time-outs, a class's other instances are not waited for.
-const MAX_TIME_OUTS: u32 = 2;
+/// At this many strikes, a class's other instances are not waited for. Running out of memory is one,
+/// since each time costs a collection of the whole heap.
+const MAX_STRIKES: u32 = 10;
+const STRIKES_FOR_A_TIME_OUT: u32 = 5;
 
 struct Shared {
     schema: Rc<Schema>,
@@ -22,9 +24,9 @@ struct Shared {
     change_hooks: Table,
     /// For each of [`Hook::EACH_TICK`].
     ticks: [Option<RegistryKey>; 4],
-    /// How often it has timed out, and where it did last.
-    time_outs: Cell<u32>,
-    last_time_out: Cell<Option<Span>>,
+    strikes: Cell<u32>,
+    /// What the last strike was for, and where.
+    last_strike: RefCell<(&'static str, Option<Span>)>,
     vm: Rc<Vm>,
 }
 
@@ -72,8 +74,8 @@ impl Vm {
                 metatable: described.get("metatable")?,
                 change_hooks: described.get("change_hooks")?,
                 ticks: Hook::EACH_TICK.map(|each| self.lua.create_registry_value(hook(each)?).ok()),
-                time_outs: Cell::new(0),
-                last_time_out: Cell::new(None),
+                strikes: Cell::new(0),
+                last_strike: RefCell::default(),
                 vm: self.clone(),
             })
         };
@@ -139,22 +141,31 @@ impl Class for LuaClass {
             table.set_metatable(Some(metatable.clone()))?;
             vm.lua.create_registry_value(table)
         };
-        Ok(Box::new(LuaInstance { table: vm.outcome(make())?, class: self.0.clone() }))
+        self.0.check_strikes()?;
+        let table = vm.outcome(make()).inspect_err(|error| self.0.note_strike(error))?;
+        Ok(Box::new(LuaInstance { table, class: self.0.clone() }))
     }
 }
 
 impl Shared {
     #[inline]
-    fn check_time_outs(&self) -> Outcome<()> {
-        if self.time_outs.get() < MAX_TIME_OUTS {
+    fn check_strikes(&self) -> Outcome<()> {
+        if self.strikes.get() < MAX_STRIKES {
             return Ok(());
         }
-        let span = self.last_time_out.take();
-        self.last_time_out.set(span.clone());
-        Err(Box::new(
-            Diagnostic::error("other instances of it ran without end, so it was not tried")
-                .at(span),
-        ))
+        let (offence, span) = self.last_strike.borrow().clone();
+        let message = format!("other instances of it {offence}, so it was not tried");
+        Err(Box::new(Diagnostic::error(message).at(span)))
+    }
+
+    fn note_strike(&self, error: &Diagnostic) {
+        let (strikes, offence) = match &error.message {
+            message if message == TIMED_OUT => (STRIKES_FOR_A_TIME_OUT, "ran without end"),
+            message if *message == out_of_memory().message => (1, "ran out of memory"),
+            _ => return,
+        };
+        self.strikes.set(self.strikes.get() + strikes);
+        self.last_strike.replace((offence, error.span.clone()));
     }
 }
 
@@ -163,10 +174,8 @@ impl LuaInstance {
     #[cold]
     fn note(&self, error: Box<Diagnostic>) -> Box<Diagnostic> {
         let class = &self.class;
-        if error.message == TIMED_OUT {
-            class.time_outs.set(class.time_outs.get() + 1);
-            class.last_time_out.set(error.span.clone());
-        } else if error.message == out_of_memory().message {
+        class.note_strike(&error);
+        if error.message == out_of_memory().message {
             _ = self.with_table(|table| {
                 let is_custom = |key: &LuaValue| {
                     !key.is_light_userdata()
@@ -197,7 +206,7 @@ impl LuaInstance {
 
     fn invoke(&self, function: &Function, args: &[Value]) -> Outcome<LuaValue> {
         let vm = &self.class.vm;
-        self.class.check_time_outs()?;
+        self.class.check_strikes()?;
         let args = self.with_table(|table| {
             Ok((
                 table,
@@ -223,7 +232,7 @@ impl Instance for LuaInstance {
     fn tick(&self, hook: Hook, dt: f64) -> Outcome<()> {
         let class = &*self.class;
         let Some(function) = &class.ticks[hook as usize] else { return Ok(()) };
-        class.check_time_outs()?;
+        class.check_strikes()?;
         if class.vm.fast.tick(function, &self.table, dt) {
             return Ok(());
         }

@@ -10,7 +10,7 @@ use atomic_write_file::AtomicWriteFile;
 use crossfeed_config::{Diagnostic, Source, did_you_mean};
 
 /// The largest real config is a few megabytes, and the largest save some tens.
-pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Location {
@@ -40,8 +40,16 @@ impl Location {
             }
         };
         let bytes = bytes.map_err(|error| format!("cannot read {}: {error}", self.name()))?;
-        Ok(Source::decode(self.name(), &bytes))
+        only_text(Source::decode(self.name(), &bytes))
     }
+}
+
+/// UTF-16 with no byte order mark would pass for a config that holds nothing of use.
+fn only_text(source: Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
+    let Some(at) = source.text().find('\0') else { return Ok(source) };
+    let error = Diagnostic::error("this file holds a NUL character, so none of it is read");
+    let hint = "it is UTF-16 with no byte order mark, or it is damaged; save it as UTF-8";
+    Err(error.at(source.span(at..at + 1)).hint(hint.to_owned()))
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {

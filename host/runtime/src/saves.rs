@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use crossfeed_config::{Diagnostic, MAX_LINES, MAX_TOML_BYTES};
+use crossfeed_config::{Diagnostic, MAX_SAVE_LINES, toml_excess};
 use crossfeed_sim::{
     Blueprint, Files, Game, Host, VesselFormat, VesselId, check_craft_format, check_format,
 };
@@ -59,22 +59,20 @@ pub fn text_to_save(
 /// The second half.
 pub fn write_save(path: &Path, text: &str) -> Result<(), Diagnostic> {
     check_save_path(path)?;
-    let is_toml = matches!(vessel_format(path), Some(VesselFormat::Toml));
-    let max_bytes = if is_toml { MAX_TOML_BYTES } else { MAX_FILE_BYTES as usize };
-    let refusal = |size| {
-        Err(format!(
-            "{} is not written: at over {size}, it could not be read again",
+    let excess = match vessel_format(path) {
+        Some(VesselFormat::Toml) => toml_excess(text),
+        _ if text.len() as u64 > MAX_FILE_BYTES => Some(format!("{} MB", MAX_FILE_BYTES >> 20)),
+        _ => (text.len() > MAX_SAVE_LINES && text.lines().count() > MAX_SAVE_LINES)
+            .then(|| format!("{MAX_SAVE_LINES} lines")),
+    };
+    match excess {
+        Some(most) => Err(format!(
+            "{} is not written: with over {most}, it could not be read again",
             path.display()
         )
-        .into())
-    };
-    if text.len() > max_bytes {
-        return refusal(format!("{} MB", max_bytes >> 20));
+        .into()),
+        None => write_file(path, |file| file.write_all(text.as_bytes())),
     }
-    if text.len() > MAX_LINES && text.lines().count() > MAX_LINES {
-        return refusal(format!("{MAX_LINES} lines"));
-    }
-    write_file(path, |file| file.write_all(text.as_bytes()))
 }
 
 /// Is asked whenever a script is about to write over a file.

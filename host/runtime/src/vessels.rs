@@ -6,7 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crossfeed_config::{Diagnostic, Diagnostics, Node, Severity, parse, parse_toml};
+use crossfeed_config::{Diagnostic, Diagnostics, Node, Severity, parse, parse_save, parse_toml};
 use crossfeed_sim::{Blueprint, Catalog, Game, Host, VesselFormat, unescape};
 
 use crate::database::Database;
@@ -37,7 +37,7 @@ pub(crate) fn read_nodes(location: &Location) -> Result<Node, Diagnostic> {
     if vessel_format(location.name()) == Some(VesselFormat::Toml) {
         return parse_toml(&source);
     }
-    let mut file = parse(&source, &mut problems);
+    let mut file = parse_save(&source, &mut problems);
     unescape(&mut file);
     problems.pop().map_or(Ok(file), |unbalanced| {
         let hint = "the file is cut short or damaged".to_owned();

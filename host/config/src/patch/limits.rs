@@ -17,6 +17,7 @@ const COPIES_PER_NODE: usize = 10;
 /// Growth of the whole database, beside so many times the size of the files.
 const SPARE_BYTES: usize = 128 << 20;
 const BYTES_PER_BYTE: usize = 32;
+const MAX_GROWTH: usize = 1 << 30;
 
 /// About what a node would take in memory if it shared nothing, and how deep it goes.
 #[derive(Clone, Copy)]
@@ -124,7 +125,7 @@ impl Budget {
             steps: 0,
             growth: 0,
             total_growth: 0,
-            max_growth: SPARE_BYTES + BYTES_PER_BYTE * bytes,
+            max_growth: MAX_GROWTH.min(SPARE_BYTES + BYTES_PER_BYTE * bytes),
             copies: 0,
             max_copies: SPARE_COPIES + COPIES_PER_NODE * nodes,
         }

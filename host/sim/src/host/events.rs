@@ -4,6 +4,7 @@ use crossfeed_flow::VesselId;
 use crossfeed_sdk::{Handle, HandleKind, Value};
 use slotmap::Key;
 
+use super::ticks::MAX_ROUNDS;
 use super::{Change, Host};
 use crate::ops::Handled;
 use crate::world::CallbackId;
@@ -106,7 +107,7 @@ impl Host {
                 true => self.fault(
                     timer.owner,
                     &timer.method,
-                    "its timers came without end at one instant".into(),
+                    format!("its timers came without end: the limit is {MAX_ROUNDS} in a chain at one instant").into(),
                 ),
                 false => {
                     _ = self.call(

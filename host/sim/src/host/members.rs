@@ -23,7 +23,11 @@ impl Host {
                     Ok(field.typed(&number.into(), None)?)
                 }
                 Member::Data(value) if field.computed => Ok(value),
-                Member::Data(value) => Ok(field.typed(&value, None)?),
+                Member::Data(value) => Ok(field.typed(&value, None).map_err(|error| {
+                    error.hint(
+                        "it was set so earlier; a field is checked when it is read".to_owned(),
+                    )
+                })?),
                 Member::Method => {
                     Err(Box::new(format!("`{}` holds a function", field.name).into()))
                 }

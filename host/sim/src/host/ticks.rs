@@ -9,7 +9,7 @@ use crate::ops::Handled;
 use crate::{ModuleId, pilot};
 
 /// How often the processes may be changed and reported on at one instant.
-const MAX_ROUNDS: usize = 1000;
+pub(super) const MAX_ROUNDS: usize = 1000;
 
 /// For each of [`Hook::EACH_TICK`], the modules to call, in order.
 pub(super) type Schedule = [Vec<Rc<Live>>; 4];
