@@ -1,4 +1,4 @@
-//! Finds the parser's delimiters, 32 bytes at a time: most lines take one step, with no branch per byte.
+//! Finds the parser's delimiters, 32 bytes at a time: most lines take one step.
 
 use wide::u8x32;
 
@@ -33,15 +33,14 @@ fn padded(rest: &[u8], padding: u8) -> [u8; WIDTH] {
 }
 
 /// The place of the next byte that is no space, tab or line end, or the end of the text.
+///
+/// There are few, and a branch that is foreseen lets the next line's scan begin sooner than a window would.
 #[inline(always)]
 pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
-    loop {
-        let others = !Window::at(bytes, at, b'.').find(b" \t\r\n");
-        if others != 0 {
-            return at + others.trailing_zeros() as usize;
-        }
-        at += WIDTH;
+    while let Some(b' ' | b'\t' | b'\r' | b'\n') = bytes.get(at) {
+        at += 1;
     }
+    at
 }
 
 #[inline(always)]
