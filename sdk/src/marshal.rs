@@ -130,6 +130,16 @@ impl cf_value {
     }
 
     /// # Safety
+    /// Its data must have been set as its kind says.
+    #[inline]
+    pub unsafe fn as_handle(self) -> Option<Handle> {
+        let kind =
+            HandleKind::ALL.get(self.length as usize).filter(|_| self.kind == CF_KIND_HANDLE);
+        // SAFETY: the caller's promise.
+        kind.map(|&kind| Handle { kind, id: unsafe { self.data.id } })
+    }
+
+    /// # Safety
     /// As for `unpack`, and a value of this kind must point to `T`s.
     #[inline]
     unsafe fn block<'a, T>(self, kind: u32) -> Option<&'a [T]> {
@@ -175,8 +185,7 @@ impl cf_value {
                 CF_KIND_INTEGER => Value::Integer(self.data.integer),
                 CF_KIND_NUMBER => Value::Number(self.data.number),
                 // A plugin that is older than a kind of handle has no use for one.
-                CF_KIND_HANDLE => (HandleKind::ALL.get(self.length as usize))
-                    .map_or(Value::Nil, |&kind| Value::Handle(Handle { kind, id: self.data.id })),
+                CF_KIND_HANDLE => self.as_handle().map_or(Value::Nil, Value::Handle),
                 _ => return None,
             })
         }

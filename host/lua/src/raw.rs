@@ -9,6 +9,7 @@ use std::cell::RefCell;
 use std::ffi::{c_int, c_void};
 use std::rc::{Rc, Weak};
 
+use crossfeed_sdk::abi::cf_value;
 use crossfeed_sdk::{Handle, HandleKind};
 use crossfeed_sim::ops::{self, Handled, Name, Single};
 use crossfeed_sim::{Host, PartId};
@@ -209,15 +210,16 @@ impl Stack {
 
     /// Performs an operation on the first argument, with the arguments at `indices`.
     #[inline(always)]
-    fn perform(self, place: i64, indices: std::ops::Range<c_int>) -> Option<Single<'static>> {
+    fn perform(self, place: i64, indices: std::ops::Range<c_int>) -> Option<cf_value> {
         let context = self.context();
-        let names = context.names.borrow();
-        let mut args = [Single::Handle(self.handle(1)?), Single::Nil, Single::Nil];
-        let args = args.get_mut(..=indices.len())?;
-        for (arg, index) in args[1..].iter_mut().zip(indices) {
+        let (subject, names) = (self.handle(1)?, context.names.borrow());
+        let mut args = [Single::Nil; 2];
+        let args = args.get_mut(..indices.len())?;
+        for (arg, index) in args.iter_mut().zip(indices) {
             *arg = self.single(index, &names)?;
         }
-        context.host.upgrade()?.perform_quickly(context.operations.get(place as usize)?, args)
+        let op = context.operations.get(place as usize)?;
+        Some(context.host.upgrade()?.perform_quickly(op, subject, args))
     }
 
     #[inline]
@@ -247,10 +249,10 @@ impl Stack {
 /// # Safety
 /// This can throw, so the caller must have nothing left to drop.
 #[inline(always)]
-unsafe fn finish(state: *mut lua_State, count: c_int, result: Option<Single>) -> c_int {
-    // SAFETY: the upvalues are as `closure` made them.
+unsafe fn finish(state: *mut lua_State, count: c_int, result: Option<cf_value>) -> c_int {
+    // SAFETY: the upvalues are as `closure` made them, and the host has made the result.
     unsafe {
-        match result {
+        match result.and_then(|result| Single::of(result.unpack_single()?)) {
             Some(Single::Nil) => ffi::lua_pushnil(state),
             Some(Single::Bool(value)) => ffi::lua_pushboolean(state, value.into()),
             Some(Single::Integer(value)) => ffi::lua_pushinteger(state, value),
@@ -271,7 +273,7 @@ unsafe extern "C-unwind" fn request(state: *mut lua_State) -> c_int {
     // SAFETY: Lua calls this with its own state.
     unsafe {
         let count = ffi::lua_gettop(state);
-        finish(state, count, Stack(state).request(count).map(Single::Number))
+        finish(state, count, Stack(state).request(count).map(cf_value::number))
     }
 }
 

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use crossfeed_config::Diagnostic;
-use crossfeed_sdk::abi::{CF_KIND_NIL, CF_KIND_TEXT, cf_class, cf_host, cf_value};
+use crossfeed_sdk::abi::{CF_KIND_FAILED, CF_KIND_NIL, CF_KIND_TEXT, cf_class, cf_host, cf_value};
 use crossfeed_sdk::marshal::Store;
 use crossfeed_sdk::{Handle, HandleKind, Value};
 use crossfeed_sim::ops::{self, Handled, Single};
@@ -69,18 +69,24 @@ unsafe extern "C" fn call(number: u32, arguments: cf_value) -> cf_value {
     // SAFETY: the plugin is trusted.
     let quick = Call::with_open(|call| unsafe {
         let (context, given) = (call.context, arguments.as_list().filter(|_| !call.failing.get())?);
-        let (names, mut args) = (context.names.borrow(), [Single::Nil; 3]);
-        let args = args.get_mut(..given.len())?;
-        for (arg, value) in args.iter_mut().zip(given) {
-            *arg = match value.kind {
-                CF_KIND_TEXT => Single::Name(find_name(&names, value.as_bytes()?)?),
-                _ => Single::of(value.unpack_single()?)?,
-            };
-        }
-        let op = context.operations.get(number.wrapping_sub(1) as usize)?;
-        context.host.upgrade()?.perform_quickly(op, args)
+        let (subject, given) = given.split_first()?;
+        let (op, host) =
+            (context.operations.get(number.wrapping_sub(1) as usize)?, context.host.upgrade()?);
+        let (subject, names) = (subject.as_handle()?, context.names.borrow());
+        let single = |value: &cf_value| match value.kind {
+            CF_KIND_TEXT => Some(Single::Name(find_name(&names, value.as_bytes()?)?)),
+            _ => Single::of(value.unpack_single()?),
+        };
+        Some(match given {
+            [] => host.perform_quickly(op, subject, &[]),
+            [only] => host.perform_quickly(op, subject, &[single(only)?]),
+            [first, second] => {
+                host.perform_quickly(op, subject, &[single(first)?, single(second)?])
+            }
+            _ => return None,
+        })
     });
-    match quick.flatten().and_then(|single| single.as_value(cf_value::single)) {
+    match quick.flatten().filter(|result| result.kind != CF_KIND_FAILED) {
         Some(result) => result,
         // SAFETY: as above.
         None => unsafe { slow_call(number, arguments) },
@@ -88,8 +94,10 @@ unsafe extern "C" fn call(number: u32, arguments: cf_value) -> cf_value {
 }
 
 /// Takes any values, learns the names among them, and says what is wrong.
+///
+/// With the convention of `call`, the result of neither path goes through memory.
 #[inline(never)]
-unsafe fn slow_call(number: u32, arguments: cf_value) -> cf_value {
+unsafe extern "C" fn slow_call(number: u32, arguments: cf_value) -> cf_value {
     let result = attempt(|call| {
         let op = call.context.operations.get(number.wrapping_sub(1) as usize);
         let op = op.ok_or_else(|| refuse("it asked for an operation that `lookup` never gave"))?;

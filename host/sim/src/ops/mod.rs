@@ -22,7 +22,8 @@ mod world;
 use std::sync::LazyLock;
 
 use crossfeed_config::{Diagnostic, unknown};
-use crossfeed_sdk::{HandleKind, Value};
+use crossfeed_sdk::abi::cf_value;
+use crossfeed_sdk::{Handle, HandleKind, Value};
 use rustc_hash::FxHashMap;
 
 pub use recipe::KEYS as RECIPE_KEYS;
@@ -57,8 +58,9 @@ pub enum Phase {
 
 type Returned = Result<Value, Box<Diagnostic>>;
 
-/// An operation on single values. `None` if it has failed, and so done nothing.
-type Quick = fn(&mut World, &[Single]) -> Option<Single<'static>>;
+/// An operation on a subject and single values. Its result has the form that fits in two registers.
+/// With [`cf_value::FAILED`], it has done nothing.
+type Quick = fn(&mut World, Handle, &[Single]) -> cf_value;
 
 #[derive(Clone, Copy)]
 enum Run {
@@ -99,7 +101,7 @@ pub fn all() -> &'static [Operation] {
 }
 
 impl Operation {
-    /// Whether it calls no module, takes and returns [`Single`]s, and has no effect if it fails.
+    /// Whether it calls no module, takes and returns single values, and has no effect if it fails.
     pub fn is_quick(&self) -> bool {
         self.quick.is_some()
     }
@@ -146,21 +148,20 @@ impl Host {
         result.map_err(|error| blame(op, error))
     }
 
-    /// Does as `perform` does, in a fraction of the time. With `None`, nothing has been done, and
-    /// `perform` will do it or say why not.
+    /// Does as `perform` does, in a fraction of the time. With [`cf_value::FAILED`], nothing has been
+    /// done, and `perform` will do it or say why not.
     #[inline(always)]
-    pub fn perform_quickly(&self, op: &Operation, args: &[Single]) -> Option<Single<'static>> {
-        let &[Single::Handle(subject), ..] = args else { return None };
+    pub fn perform_quickly(&self, op: &Operation, subject: Handle, args: &[Single]) -> cf_value {
         let is_allowed = op.phase == Phase::Always || self.refusal(op, Some(subject)).is_none();
         let world = &mut *self.world_mut();
-        if !is_allowed
-            || args.len() > op.params.len() + 1
-            || world.editing.is_some() && self.in_script()
-        {
-            return None;
+        let is_mirrored = world.editing.is_some() && self.in_script();
+        match op.quick {
+            Some(quick) if is_allowed && !is_mirrored && args.len() <= op.params.len() => {
+                world.caller = self.caller();
+                quick(world, subject, args)
+            }
+            _ => cf_value::FAILED,
         }
-        world.caller = self.caller();
-        op.quick?(world, args)
     }
 
     fn run_mirrored(&self, op: &Operation, args: &[Value]) -> Returned {
@@ -202,14 +203,17 @@ fn blame(op: &Operation, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
 macro_rules! operations {
     (@quick Host, $($rest:tt)*) => { None };
     (@quick World, $world:ident, $Returns:ty, $body:block, $($param:ident: $Param:ty),*) => {
-        Some(|$world, args| {
-            let mut args = args.iter();
-            $(let $param: $Param = super::types::single_argument($world, args.next())?;)*
-            let run = |$world: &mut crate::World| -> super::Returned {
-                let result: $Returns = $body;
-                Ok(super::types::Returnable::into_value(result))
+        Some(|$world, subject, args| {
+            let mut args = [super::Single::Handle(subject)].into_iter().chain(args.iter().copied());
+            let mut attempt = || {
+                $(let $param: $Param = super::types::single_argument($world, args.next())?;)*
+                let run = |$world: &mut crate::World| -> super::Returned {
+                    let result: $Returns = $body;
+                    Ok(super::types::Returnable::into_value(result))
+                };
+                super::cf_value::single(&run($world).ok()?)
             };
-            super::Single::of(run($world).ok()?)
+            attempt().unwrap_or(super::cf_value::FAILED)
         })
     };
     ($(

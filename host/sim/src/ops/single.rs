@@ -1,4 +1,4 @@
-//! Arguments and results that own nothing, for the operations that modules perform on every tick.
+//! Arguments that own nothing, for the operations that modules perform on every tick.
 
 use std::rc::Rc;
 

@@ -299,9 +299,9 @@ pub(super) fn argument<'a, T: Argument<'a>>(
 #[inline(always)]
 pub(super) fn single_argument<'a, T: Argument<'a>>(
     world: &World,
-    given: Option<&Single<'a>>,
+    given: Option<Single<'a>>,
 ) -> Option<T> {
-    let read = T::read_single(*given.unwrap_or(&Single::Nil))?;
+    let read = T::read_single(given.unwrap_or(Single::Nil))?;
     read.must_exist().is_none_or(|handle| world.holds(handle)).then_some(read)
 }
 
