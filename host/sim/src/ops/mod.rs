@@ -58,9 +58,11 @@ pub enum Phase {
 
 type Returned = Result<Value, Box<Diagnostic>>;
 
-/// An operation on a subject and single values. Its result has the form that fits in two registers.
-/// With [`cf_value::FAILED`], it has done nothing.
-type Quick = fn(&mut World, Handle, &[Single]) -> cf_value;
+/// An operation on a subject and single values. With [`cf_value::FAILED`], it has done nothing.
+///
+/// C's convention returns the result in registers, where Rust's would stall on reading it from memory.
+#[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
+type Quick = extern "C-unwind" fn(&mut World, Handle, &[Single]) -> cf_value;
 
 #[derive(Clone, Copy)]
 enum Run {
@@ -202,8 +204,13 @@ fn blame(op: &Operation, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
 /// Each is `Phase Form name(context: World or Host, subject: Type, more: Type) -> Type { body }`.
 macro_rules! operations {
     (@quick Host, $($rest:tt)*) => { None };
-    (@quick World, $world:ident, $Returns:ty, $body:block, $($param:ident: $Param:ty),*) => {
-        Some(|$world, subject, args| {
+    (@quick World, $world:ident, $Returns:ty, $body:block, $($param:ident: $Param:ty),*) => {{
+        #[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
+        extern "C-unwind" fn quick(
+            $world: &mut crate::World,
+            subject: crossfeed_sdk::Handle,
+            args: &[super::Single],
+        ) -> super::cf_value {
             let mut args = [super::Single::Handle(subject)].into_iter().chain(args.iter().copied());
             let mut attempt = || {
                 $(let $param: $Param = super::types::single_argument($world, args.next())?;)*
@@ -211,11 +218,13 @@ macro_rules! operations {
                     let result: $Returns = $body;
                     Ok(super::types::Returnable::into_value(result))
                 };
-                super::cf_value::single(&run($world).ok()?)
+                // It has nothing to drop, which the compiler would otherwise go and check.
+                super::cf_value::single(&std::mem::ManuallyDrop::new(run($world).ok()?))
             };
             attempt().unwrap_or(super::cf_value::FAILED)
-        })
-    };
+        }
+        Some(quick)
+    }};
     ($(
         $(#[doc = $doc:literal])*
         $phase:ident $form:ident $name:ident(
