@@ -4,8 +4,7 @@ use std::error::Error;
 use std::path::Path;
 
 use crossfeed_runtime::{Options, Session};
-use crossfeed_sim::ops::Handled;
-use crossfeed_sim::{Flight, Host};
+use crossfeed_sim::{Flight, Handled, Host};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR"));

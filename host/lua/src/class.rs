@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, Diagnostics, Span};
 use crossfeed_sdk::{Handle, Hook, Value};
+use crossfeed_sim::ops::is_module_member;
 use crossfeed_sim::{Class, CustomData, Dice, Instance, Member, Outcome, Schema, Snapshot};
 use mlua::{Function, MultiValue, RegistryKey, Table, Value as LuaValue};
 
@@ -57,7 +58,8 @@ impl Vm {
         let declared = from_lua(&self.outcome(described.get("description"))?)
             .map_err(|reason| ("fields".into(), reason.into()));
         let span = Some(line_with(code, "part_module"));
-        let schema = declared.and_then(|it| Schema::declare(name, self.owner.clone(), span, &it));
+        let schema = declared
+            .and_then(|it| Schema::declare(name, self.owner.clone(), span, &it, is_module_member));
         let schema = schema.map_err(|(key, error)| error.at(line_that_sets(code, &key)))?;
 
         let build = || {

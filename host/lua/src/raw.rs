@@ -11,8 +11,8 @@ use std::rc::{Rc, Weak};
 
 use crossfeed_sdk::abi::cf_value;
 use crossfeed_sdk::{Handle, HandleKind};
-use crossfeed_sim::ops::{self, Handled, Name, Single};
-use crossfeed_sim::{Host, PartId};
+use crossfeed_sim::ops::{self, Name, Single};
+use crossfeed_sim::{Handled, Host, PartId};
 use mlua::{Function, LightUserData, Lua, LuaString, RegistryKey, Table, ffi, lua_State};
 use rustc_hash::FxHashMap;
 

@@ -9,6 +9,7 @@ use crossfeed_config::{Diagnostic, Diagnostics, unknown};
 use crossfeed_sdk::abi::{cf_class, cf_value};
 use crossfeed_sdk::marshal::Store;
 use crossfeed_sdk::{Handle, Hook, Value};
+use crossfeed_sim::ops::is_module_member;
 use crossfeed_sim::{Class, CustomData, Instance, Member, Outcome, Schema, Snapshot};
 
 use crate::call::{Call, Context, Said};
@@ -46,9 +47,14 @@ impl NativeClass {
         let span = span.unwrap_or(context.file.clone());
         let at_span = |error: Diagnostic| error.at(span.clone());
         let description = definition.full_description().map_err(|error| at_span(*error))?;
-        let schema =
-            Schema::declare(&definition.name, owner.clone(), Some(span.clone()), &description)
-                .map_err(|(_, error)| at_span(error))?;
+        let schema = Schema::declare(
+            &definition.name,
+            owner.clone(),
+            Some(span.clone()),
+            &description,
+            is_module_member,
+        )
+        .map_err(|(_, error)| at_span(error))?;
         definition.check(&schema).map_err(at_span)?;
         let misspelt = definition.methods.iter().filter_map(|name| schema.misspelt_hook(name));
         warnings.extend(misspelt.map(at_span));

@@ -9,8 +9,8 @@ use crossfeed_config::Diagnostic;
 use crossfeed_sdk::abi::{CF_KIND_FAILED, CF_KIND_NIL, CF_KIND_TEXT, cf_class, cf_host, cf_value};
 use crossfeed_sdk::marshal::Store;
 use crossfeed_sdk::{Handle, HandleKind, Value};
-use crossfeed_sim::ops::{self, Handled, Single};
-use crossfeed_sim::{Outcome, PartId};
+use crossfeed_sim::ops::{self, Single};
+use crossfeed_sim::{Handled, Outcome, PartId};
 
 use crate::call::{Call, find_name};
 use crate::definition::Definition;

@@ -31,4 +31,4 @@ pub use host::{
 };
 pub use report::{ModuleReport, PartReport, Plain, Report, VesselReport};
 pub use schema::{Action, Event, Field, Groups, Scene, Schema, Showing};
-pub use world::{Amount, Happening, ModuleId, Moment, Status, TICK, World};
+pub use world::{Amount, Handled, Happening, ModuleId, Moment, Status, TICK, World};

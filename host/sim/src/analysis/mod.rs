@@ -1,18 +1,17 @@
 //! Answers questions about a vessel without flying it, and calls no module.
 
 mod flow;
-mod paths;
 mod probes;
 mod stages;
 
 use crossfeed_flow::{PartId, VesselId};
 
-pub use flow::{Blocker, FlowQuery, FlowReport, Priority, TankReport};
-pub use paths::Step;
+pub use flow::{FlowQuery, FlowReport, Priority, TankReport};
 pub use probes::{Probe, Vitals};
 pub use stages::{Omissions, Stage, StageTable};
 
 use crate::World;
+pub use crate::world::{Blocker, Step};
 
 /// A joint that a stage cuts.
 struct StagedCut {

@@ -8,9 +8,8 @@ use crossfeed_sdk::{Hook, Value};
 
 use super::Host;
 use super::members::size;
-use crate::ops::Handled;
 use crate::world::Cut;
-use crate::{Groups, Happening, ModuleId};
+use crate::{Groups, Handled, Happening, ModuleId};
 
 /// How long a chain of changes may be, each asked for in answer to the last, and how many in all.
 const MAX_CHAIN: usize = 1000;

@@ -7,8 +7,7 @@ use crossfeed_flow::{PartId, TankId};
 use crossfeed_sdk::{Handle, HandleKind, Value};
 
 use super::{Host, Live};
-use crate::ops::Handled;
-use crate::{ModuleId, Snapshot, Status, World};
+use crate::{Handled, ModuleId, Snapshot, Status, World};
 
 /// Gives the copy of each part that is being copied.
 pub(super) type Copies<'a> = &'a dyn Fn(PartId) -> Option<PartId>;

@@ -6,9 +6,8 @@ use crossfeed_sdk::Hook;
 
 use super::Host;
 use super::scenes::Start;
-use crate::ModuleId;
 use crate::blueprint::Joint;
-use crate::ops::Handled;
+use crate::{Handled, ModuleId};
 
 type Edited<T> = Result<T, Diagnostic>;
 

@@ -6,9 +6,8 @@ use slotmap::Key;
 
 use super::ticks::MAX_ROUNDS;
 use super::{Change, Host};
-use crate::ops::Handled;
 use crate::world::CallbackId;
-use crate::{Groups, ModuleId};
+use crate::{Groups, Handled, ModuleId};
 
 /// The events that the host publishes.
 pub(crate) const GAME_EVENTS: [&str; 12] = [

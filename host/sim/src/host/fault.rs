@@ -31,7 +31,7 @@ impl Host {
 
     /// The faults of the modules that are still there.
     pub fn standing_faults(&self) -> Vec<Fault> {
-        let stands = |fault: &&Fault| self.world().holds(crate::ops::Handled::handle(fault.id));
+        let stands = |fault: &&Fault| self.world().holds(crate::Handled::handle(fault.id));
         self.faults.borrow().iter().filter(stands).cloned().collect()
     }
 

@@ -9,11 +9,10 @@ use crossfeed_sdk::{Hook, Value};
 use super::Host;
 use crate::catalog::report;
 use crate::format::Extras;
-use crate::ops::Handled;
 use crate::save::{saved_version, stamp};
 use crate::schema::{Origin, Reading};
 use crate::world::{Access, ID_KEYS, Saved, Ui};
-use crate::{Catalog, Groups, ModuleId, Schema};
+use crate::{Catalog, Groups, Handled, ModuleId, Schema};
 
 /// All that the host reads from a MODULE node.
 struct Contents {

@@ -173,7 +173,7 @@ impl Host {
         self.forget_errors();
         let world = &mut *self.world_mut();
         (world.time, world.course, world.timeline, world.environment) = Default::default();
-        self.faults.borrow_mut().retain(|fault| world.holds(crate::ops::Handled::handle(fault.id)));
+        self.faults.borrow_mut().retain(|fault| world.holds(crate::Handled::handle(fault.id)));
     }
 
     /// Opens a vessel in the editor, or with no blueprint an empty one. That leaves the scene.

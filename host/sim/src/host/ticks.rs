@@ -5,8 +5,7 @@ use std::rc::Rc;
 use crossfeed_sdk::Hook;
 
 use super::{Host, Live};
-use crate::ops::Handled;
-use crate::{ModuleId, pilot};
+use crate::{Handled, ModuleId, pilot};
 
 /// How often the processes may be changed and reported on at one instant.
 pub(super) const MAX_ROUNDS: usize = 1000;

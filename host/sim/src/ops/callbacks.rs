@@ -4,9 +4,9 @@ use crossfeed_config::{Diagnostic, near_miss};
 use crossfeed_sdk::Value;
 
 use super::operations;
-use super::types::{Subscription, TheWorld, Timer, refuse};
+use super::types::refuse;
 use crate::host::GAME_EVENTS;
-use crate::world::{Beat, CallbackId, Trigger};
+use crate::world::{Beat, CallbackId, Subscription, TheWorld, Timer, Trigger};
 use crate::{Host, Member, ModuleId};
 
 /// Seconds. A timer that repeats faster would be a tick of its own.

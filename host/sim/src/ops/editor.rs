@@ -4,7 +4,8 @@ use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::Value;
 
 use super::operations;
-use super::types::{TheWorld, refuse};
+use super::types::refuse;
+use crate::world::TheWorld;
 
 operations! {
     /// Leaves the scene, and opens a vessel in the editor: what `launch` takes, or nil for an empty one.

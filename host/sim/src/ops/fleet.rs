@@ -4,9 +4,10 @@ use crossfeed_flow::{PartId, VesselId};
 use crossfeed_sdk::Value;
 
 use super::operations;
-use super::types::{TheWorld, refuse};
+use super::types::refuse;
 use crate::blueprint::{MAX_PARTS, too_many_parts};
 use crate::host::Change;
+use crate::world::TheWorld;
 
 operations! {
     /// The vessel that was launched or chosen last, or the one in the editor.

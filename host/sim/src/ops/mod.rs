@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 
 pub use recipe::KEYS as RECIPE_KEYS;
 pub use single::{Name, Single};
-pub use types::{Handled, Type};
+pub use types::Type;
 
 use crate::{Host, World};
 
@@ -100,6 +100,11 @@ pub fn all() -> &'static [Operation] {
         all
     });
     &ALL
+}
+
+/// Whether every module has a property or a method of this name.
+pub fn is_module_member(name: &str) -> bool {
+    all().iter().any(|op| op.subject == HandleKind::Module && op.name == name)
 }
 
 impl Operation {
@@ -232,7 +237,7 @@ macro_rules! operations {
         ) -> $Returns:ty $body:block
     )*) => {
         pub(super) const OPS: &[super::Operation] = &[$(super::Operation {
-            subject: <$Subject as super::types::Handled>::KIND,
+            subject: <$Subject as crate::Handled>::KIND,
             name: stringify!($name),
             form: super::Form::$form,
             phase: super::Phase::$phase,

@@ -3,8 +3,8 @@
 use crossfeed_flow::TankId;
 use crossfeed_sdk::{Handle, HandleKind, Value};
 
-use super::{Form, Handled, Operation, Phase};
-use crate::{Host, ModuleId};
+use super::{Form, Operation, Phase};
+use crate::{Handled, Host, ModuleId};
 
 /// What a script sets in the editor on a part, a tank or a module, it sets on the counterparts too.
 const MIRRORED: [&str; 14] = [

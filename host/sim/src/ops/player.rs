@@ -101,7 +101,7 @@ operations! {
         let crew = u32::try_from(value).ok().filter(|&crew| crew <= seats);
         let crew = crew.ok_or_else(|| refuse(format!("the part seats from 0 to {seats}, not {value}")))?;
         if std::mem::replace(&mut host.world_mut().part_mut(part).crew, crew) != crew {
-            host.publish_about("crew", vessel, [("part", super::Handled::handle(part).into())]);
+            host.publish_about("crew", vessel, [("part", crate::Handled::handle(part).into())]);
         }
     }
 }

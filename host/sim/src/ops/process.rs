@@ -4,9 +4,10 @@ use crossfeed_config::Diagnostic;
 use crossfeed_flow::{FlowMode, LinkId, PartId, ProcessId, Side, Stream, VesselId, quantity};
 use crossfeed_sdk::Value;
 
-use super::types::{AnyProcess, refuse};
+use super::types::refuse;
 use super::{operations, recipe};
 use crate::World;
+use crate::world::AnyProcess;
 
 operations! {
     /// The part that it draws and delivers from.

@@ -5,11 +5,10 @@ use std::rc::Rc;
 use crossfeed_config::Diagnostic;
 use crossfeed_flow::{LinkId, PartId, ProcessId, ResourceId, TankId, VesselId};
 use crossfeed_sdk::{Handle, HandleKind, Value};
-use slotmap::{Key, KeyData};
 
 use super::Single;
-use crate::world::{CallbackId, NodeId};
-use crate::{Host, ModuleId, World};
+use crate::world::{AnyProcess, NodeId, Subscription, TheWorld, Timer};
+use crate::{Handled, Host, ModuleId, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Type {
@@ -60,46 +59,8 @@ pub(super) trait Returnable: Typed {
     fn into_value(self) -> Value;
 }
 
-/// An id that modules know by a handle.
-pub trait Handled: Copy {
-    const KIND: HandleKind;
-
-    fn handle(self) -> Handle;
-
-    fn from_id(id: u64) -> Self;
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct TheWorld;
-
-#[derive(Clone, Copy)]
-pub(super) struct Timer(pub CallbackId);
-
-#[derive(Clone, Copy)]
-pub(super) struct Subscription(pub CallbackId);
-
-/// A process that may have been removed.
-#[derive(Clone, Copy)]
-pub(super) struct AnyProcess(pub ProcessId);
-
-macro_rules! handled {
-    ($($type:ty: $kind:ident $name:literal, $checked:literal, $to:expr, $from:expr;)*) => {$(
-        impl Handled for $type {
-            const KIND: HandleKind = HandleKind::$kind;
-
-            #[inline]
-            fn handle(self) -> Handle {
-                let to: fn($type) -> u64 = $to;
-                Handle { kind: Self::KIND, id: to(self) }
-            }
-
-            #[inline]
-            fn from_id(id: u64) -> $type {
-                let from: fn(u64) -> $type = $from;
-                from(id)
-            }
-        }
-
+macro_rules! handles {
+    ($($type:ty: $name:literal, $checked:literal;)*) => {$(
         impl Typed for $type {
             const TYPE: Type = Type::of($name);
         }
@@ -107,8 +68,8 @@ macro_rules! handled {
         impl Argument<'_> for $type {
             #[inline]
             fn read(value: &Value) -> Option<$type> {
-                match value {
-                    Value::Handle(Handle { kind: HandleKind::$kind, id }) => Some(Self::from_id(*id)),
+                match *value {
+                    Value::Handle(Handle { kind, id }) if kind == Self::KIND => Some(Self::from_id(id)),
                     _ => None,
                 }
             }
@@ -134,18 +95,18 @@ macro_rules! handled {
 }
 
 // The flag says whether an operation refuses a handle to something that is gone.
-handled! {
-    TheWorld: World "world", false, |_| 0, |_| TheWorld;
-    VesselId: Vessel "vessel", true, |id| id.0.into(), |id| VesselId(id as u32);
-    PartId: Part "part", true, |id| id.0.into(), |id| PartId(id as u32);
-    TankId: Tank "tank", true, |id| id.0.into(), |id| TankId(id as u32);
-    ModuleId: Module "module", true, |id| id.0.into(), |id| ModuleId(id as u32);
-    NodeId: Node "node", true, |id| id.data().as_ffi(), |id| KeyData::from_ffi(id).into();
-    Timer: Timer "timer", false, |id| id.0.data().as_ffi(), |id| Timer(KeyData::from_ffi(id).into());
-    Subscription: Subscription "subscription", false, |id| id.0.data().as_ffi(), |id| Subscription(KeyData::from_ffi(id).into());
-    ProcessId: Process "process", true, |id| id.data().as_ffi(), |id| KeyData::from_ffi(id).into();
-    AnyProcess: Process "process", false, |id| id.0.handle().id, |id| AnyProcess(ProcessId::from_id(id));
-    LinkId: Link "link", false, |id| id.data().as_ffi(), |id| KeyData::from_ffi(id).into();
+handles! {
+    TheWorld: "world", false;
+    VesselId: "vessel", true;
+    PartId: "part", true;
+    TankId: "tank", true;
+    ModuleId: "module", true;
+    NodeId: "node", true;
+    Timer: "timer", false;
+    Subscription: "subscription", false;
+    ProcessId: "process", true;
+    AnyProcess: "process", false;
+    LinkId: "link", false;
 }
 
 macro_rules! plain {

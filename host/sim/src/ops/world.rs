@@ -5,10 +5,10 @@ use crossfeed_flow::quantity;
 use crossfeed_sdk::Value;
 
 use super::operations;
-use super::types::{TheWorld, refuse};
+use super::types::refuse;
 use crate::environment::Environment;
 use crate::schema::curve_from;
-use crate::world::NodeId;
+use crate::world::{NodeId, TheWorld};
 use crate::{Host, Scene, names};
 
 const LOG_LEVELS: [(&str, log::Level); 4] = {

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use crossfeed_config::{Diagnostic, Span, near_miss, unknown};
-use crossfeed_sdk::{Curve, HandleKind, Hook, Value};
+use crossfeed_sdk::{Curve, Hook, Value};
 
 use super::{Action, Event, Field, Groups, Kind, Scene, Schema, Showing};
-use crate::{names, ops};
+use crate::names;
 
 const KEYS: [&str; 8] =
     ["actions", "aliases", "ancestors", "doc", "events", "fields", "hooks", "version"];
@@ -41,11 +41,14 @@ impl Schema {
     /// - `doc`, `version`, and the lists of names `aliases`, `ancestors` and `hooks`
     /// - `fields`: by name, attributes or a default alone. `get` and `on_change` are `true` if there.
     /// - `events` and `actions`: by name, attributes
+    ///
+    /// No field may have a name that `is_hosts`.
     pub fn declare(
         name: &str,
         owner: Rc<str>,
         span: Option<Span>,
         described: &Value,
+        is_hosts: fn(&str) -> bool,
     ) -> Named<Schema> {
         let blame = |key: &'static str| move |error| (Rc::from(key), error);
         allow_only(described, &KEYS).map_err(blame("part_module"))?;
@@ -70,13 +73,9 @@ impl Schema {
             aliases: names("aliases")?,
             ancestors: names("ancestors")?,
             hooks: names("hooks")?.iter().map(hook).collect::<Named<_>>()?,
-            fields: declare_all(described, "field", |name, declared| {
-                let is_hosts =
-                    |op: &ops::Operation| op.subject == HandleKind::Module && op.name == &**name;
-                match ops::all().iter().any(is_hosts) {
-                    true => Err("this name is the host's, so no field can have it".into()),
-                    false => declare(name, declared),
-                }
+            fields: declare_all(described, "field", |name, declared| match is_hosts(name) {
+                true => Err("this name is the host's, so no field can have it".into()),
+                false => declare(name, declared),
             })?,
             events: declare_all(described, "event", |name, declared| {
                 allow_only(declared, &["label", "scene", "visible"])?;

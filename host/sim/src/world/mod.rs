@@ -2,10 +2,13 @@
 
 mod callbacks;
 mod editing;
+mod handles;
 mod journal;
 mod modules;
 mod nodes;
+mod obstacles;
 mod parts;
+mod paths;
 mod processes;
 mod refit;
 mod staging;
@@ -16,19 +19,21 @@ mod vessels;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crossfeed_flow::{
-    FlowError, FlowMode, Network, PartId, ProcessId, ResourceId, Side, TankId, VesselId,
-};
-use crossfeed_sdk::{Handle, HandleKind};
+use crossfeed_flow::{FlowError, FlowMode, Network, PartId, ProcessId, ResourceId, Side, VesselId};
 use rustc_hash::FxHashSet;
-use slotmap::{KeyData, SecondaryMap};
+use slotmap::SecondaryMap;
 
 pub(crate) use callbacks::{Beat, CallbackId, Trigger};
+pub use handles::Handled;
+pub(crate) use handles::{AnyProcess, Subscription, TheWorld, Timer};
 pub(crate) use modules::{ID_KEYS, Module, Saved, Ui, module_id};
 pub use modules::{ModuleId, Status};
 pub(crate) use nodes::{Access, Claim, Claims, NodeId};
+pub use obstacles::Blocker;
+pub(crate) use obstacles::Survey;
 pub use parts::Amount;
 pub(crate) use parts::Part;
+pub use paths::Step;
 pub(crate) use processes::Drive;
 pub(crate) use refit::Original;
 pub(crate) use staging::Cut;
@@ -181,44 +186,6 @@ impl World {
 
     pub fn timeline(&self) -> &[Moment] {
         &self.timeline
-    }
-
-    /// Whether the handle still names something.
-    #[inline(always)]
-    pub fn holds(&self, handle: Handle) -> bool {
-        let key = KeyData::from_ffi(handle.id);
-        match handle.kind {
-            HandleKind::World => true,
-            HandleKind::Node => self.nodes.holds(key.into()),
-            HandleKind::Process => self.drives.contains_key(key.into()),
-            HandleKind::Link => self.flow.has_link(key.into()),
-            HandleKind::Timer | HandleKind::Subscription => {
-                self.callbacks.get(key.into()).is_some()
-            }
-            _ => self.vessel_behind(handle).is_some_and(|vessel| !vessel.gone),
-        }
-    }
-
-    /// The vessel that a handle names, or that holds the part, tank or module that it names.
-    #[inline(always)]
-    pub(crate) fn vessel_behind(&self, handle: Handle) -> Option<&Vessel> {
-        match handle.kind {
-            HandleKind::Vessel => self.vessels.get(usize::try_from(handle.id).ok()?),
-            _ => self.part_behind(handle).map(|part| self.home(part)),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn part_behind(&self, Handle { kind, id }: Handle) -> Option<PartId> {
-        let id = u32::try_from(id).ok()?;
-        match kind {
-            HandleKind::Part => ((id as usize) < self.parts.len()).then_some(PartId(id)),
-            HandleKind::Tank => {
-                self.flow.has_tank(TankId(id)).then(|| self.flow.part_of_tank(TankId(id)))
-            }
-            HandleKind::Module => self.modules.get(id as usize).map(|module| module.part),
-            _ => None,
-        }
     }
 
     #[inline]

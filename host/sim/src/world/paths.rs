@@ -8,8 +8,7 @@ use crossfeed_flow::{LinkId, PartId};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Blocker;
-use crate::World;
+use super::{Blocker, World};
 
 /// Paths share their parts, so whole ones for every tank would grow with the square of the vessel.
 /// A path keeps so many steps at each end, and so many of its obstacles.
@@ -30,7 +29,7 @@ pub struct Step {
 
 /// What a search may pass, at a cost, that fuel may not.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Leeway {
+pub(crate) enum Leeway {
     ClosedJoints,
     DuctsBackwards,
 }
@@ -72,7 +71,7 @@ impl Visit {
     }
 }
 
-pub(super) struct Paths<'a> {
+pub(crate) struct Paths<'a> {
     world: &'a World,
     visits: FxHashMap<PartId, Visit>,
     /// The parts found, those with the fewest obstacles first.
