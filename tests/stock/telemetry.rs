@@ -90,7 +90,7 @@ fn a_long_run_makes_small_files_and_a_run_of_no_length_one_row() {
 #[test]
 fn what_cannot_be_recorded_is_refused_before_the_flight() {
     let folder = Folder::new("");
-    folder.run("run --csv none/out.csv").exits(2).says(&["there is no folder none"]);
+    folder.run("run --csv none/out.csv").exits(2).says(&["there is no folder `none`"]);
     folder.run("run --plot out.png").exits(2).says(&["must end in .svg"]);
     folder
         .run("run --csv out.csv --field ModuleEngines.finalthrust")

@@ -3,6 +3,7 @@
 use std::error::Error;
 
 use crossfeed_sdk::Value;
+use crossfeed_sim::view::charted;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -51,7 +52,7 @@ impl Chart {
         self.stagings.extend(stages.map(|stage| (time, stage)));
         self.series.resize_with(row.len(), Series::default);
         for ((series, value), column) in self.series.iter_mut().zip(row).zip(columns) {
-            let number = value.as_finite().or(value.as_bool().map(f64::from));
+            let number = charted(value);
             let steps = column.kind == Kind::SteppedVital || !matches!(value, Value::Number(_));
             // The axes need room to compute in.
             number.into_iter().for_each(|it| series.add(time, it.clamp(-1e150, 1e150), steps));

@@ -40,12 +40,7 @@ pub struct Args {
 
 /// Refuses now what could not be written at the end of a long run.
 fn output_file(text: &str) -> Result<PathBuf, String> {
-    let path = Path::new(text);
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        _ if path.is_dir() => Err("that is a folder".into()),
-        Some(folder) if !folder.is_dir() => Err(format!("there is no folder {}", folder.display())),
-        _ => check_writable(path).map(|()| path.into()).map_err(|error| error.message),
-    }
+    check_writable(Path::new(text)).map(|()| text.into()).map_err(|error| error.to_string())
 }
 
 /// A slip such as `--csv rocket.toml` must not cost that file.

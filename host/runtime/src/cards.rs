@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crossfeed_sim::cards::{Cards, Home};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::Session;
@@ -33,12 +34,13 @@ impl Session {
     pub fn cards(&self) -> (Vec<ModCard>, Cards) {
         let database = self.database();
         let cards = self.host.cards(&|file| database.owner_of(file).map(Rc::from));
+        let manifests: FxHashMap<_, _> =
+            database.mods.iter().map(|each| (&each.name, &each.manifest)).collect();
+        let mut modules = by_owner(cards.modules.iter().map(|it| (&it.home, &it.name)));
+        let mut parts = by_owner(cards.parts.iter().map(|it| (&it.home, &it.name)));
+        let mut resources = by_owner(cards.resources.iter().map(|it| (&it.home, &it.name)));
         let card = |(name, folders): &(Rc<str>, Vec<std::path::PathBuf>)| {
-            let manifest =
-                database.mods.iter().find(|each| each.name == *name).map(|each| &each.manifest);
-            let own = |home: &Home, its: &Rc<str>| {
-                (home.owner.as_ref() == Some(name)).then(|| its.clone())
-            };
+            let manifest = manifests.get(name).copied();
             let dependencies =
                 manifest.iter().flat_map(|it| &it.dependencies).map(|it| DependencyCard {
                     name: it.name.clone(),
@@ -52,13 +54,9 @@ impl Session {
                 loaded: manifest.is_some(),
                 folders: folders.iter().map(|folder| folder.display().to_string()).collect(),
                 dependencies: dependencies.collect(),
-                modules: cards.modules.iter().filter_map(|it| own(&it.home, &it.name)).collect(),
-                parts: cards.parts.iter().filter_map(|it| own(&it.home, &it.name)).collect(),
-                resources: cards
-                    .resources
-                    .iter()
-                    .filter_map(|it| own(&it.home, &it.name))
-                    .collect(),
+                modules: modules.remove(name).unwrap_or_default(),
+                parts: parts.remove(name).unwrap_or_default(),
+                resources: resources.remove(name).unwrap_or_default(),
             }
         };
         // Loose files are no mod.
@@ -67,4 +65,15 @@ impl Session {
         mods.sort_by_cached_key(|card| card.name.to_lowercase());
         (mods, cards)
     }
+}
+
+/// The names that each mod has.
+fn by_owner<'a>(
+    named: impl Iterator<Item = (&'a Home, &'a Rc<str>)>,
+) -> FxHashMap<Rc<str>, Vec<Rc<str>>> {
+    let mut names: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (owner, name) in named.filter_map(|(home, name)| Some((home.owner.clone()?, name))) {
+        names.entry(owner).or_default().push(name.clone());
+    }
+    names
 }

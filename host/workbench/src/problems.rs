@@ -47,7 +47,7 @@ impl Problems {
             let is_edited = |file: &String| files.iter().any(|path| path.ends_with(file));
             self.errors.retain(|it| it.is_said_once && !it.file.as_ref().is_some_and(is_edited));
         }
-        let headings: Vec<String> = host.standing_faults().iter().map(heading).collect();
+        let headings: Vec<String> = host.standing_faults().iter().map(Fault::heading).collect();
         let is_fault = |error: &Diagnostic| headings.iter().any(|it| error.message.starts_with(it));
         for error in errors.into_iter().filter(|error| !is_fault(error)).take(MAX_SHOWN) {
             let message = Diagnostic { span: None, ..error.clone() }.to_string();
@@ -70,7 +70,7 @@ impl Problems {
             alike.entry((&fault.module, &fault.file, fault.line)).or_insert((fault, 0)).1 += 1;
         }
         let stopped = alike.into_values().map(|(fault, count)| {
-            let message = format!("{}: {}", heading(fault), fault.message);
+            let message = format!("{}: {}", fault.heading(), fault.message);
             let problem = self.problem(message, fault.file.clone(), fault.line);
             Problem { part: Some(fault.part.to_string()), count, ..problem }
         });
@@ -104,8 +104,4 @@ pub(crate) enum Cause<'a> {
     /// The first load, or a plugin's build.
     Load,
     Reload(&'a Reload),
-}
-
-fn heading(fault: &Fault) -> String {
-    format!("{} of mod `{}` failed in {}", fault.module, fault.owner, fault.hook)
 }

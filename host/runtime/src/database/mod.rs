@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use crossfeed_config::patch::{ConfigFile, Install, Patched};
 use crossfeed_config::{Diagnostic, Diagnostics, Dictionary, Node, unknown};
+use rustc_hash::FxHashMap;
 
 use crate::discover::discover;
 use crate::files::has_extension;
@@ -25,6 +26,8 @@ pub struct Database {
     pub(crate) dictionary: Arc<Dictionary>,
     /// The name and the folders of every mod found, whether it loads or not.
     pub(crate) homes: Vec<(Rc<str>, Vec<PathBuf>)>,
+    /// The mod of each of those folders, which is spelt as in messages.
+    owners: FxHashMap<PathBuf, Rc<str>>,
     assumed: Vec<String>,
     readings: Readings,
     install: Install,
@@ -70,6 +73,11 @@ impl Database {
     ) -> Database {
         let mut order = load_order(&found, diagnostics);
         let homes = found.iter().map(|each| (each.name.clone(), each.folders.clone())).collect();
+        let owners = found.iter().filter(|each| !each.name.is_empty()).flat_map(|each| {
+            let folders = each.folders.iter().map(|it| it.strip_prefix(".").unwrap_or(it));
+            folders.map(|folder| (folder.into(), each.name.clone()))
+        });
+        let owners = owners.collect();
         let found: Vec<Rc<Mod>> = found.into_iter().map(Rc::new).collect();
         let load_order = order.iter().map(|&place| found[place].clone()).collect();
         order.sort_unstable();
@@ -98,6 +106,7 @@ impl Database {
             load_order,
             dictionary,
             homes,
+            owners,
             assumed,
             readings,
             install,
@@ -158,14 +167,8 @@ impl Database {
         if let Some(within) = file.strip_prefix("<bundled>/") {
             return self.mod_names().find(|&name| within.split('/').next() == Some(name));
         }
-        let folders =
-            self.homes.iter().filter(|(name, _)| !name.is_empty()).flat_map(|(name, folders)| {
-                folders
-                    .iter()
-                    .map(move |folder| (&**name, folder.strip_prefix(".").unwrap_or(folder)))
-            });
-        let homes = folders.filter(|(_, folder)| Path::new(file).starts_with(folder));
-        homes.max_by_key(|(_, folder)| folder.as_os_str().len()).map(|(name, _)| name)
+        let mut folders = Path::new(file).ancestors().chain([Path::new("")]);
+        folders.find_map(|folder| Some(&**self.owners.get(folder)?))
     }
 }
 

@@ -24,6 +24,13 @@ pub struct Fault {
     pub message: String,
 }
 
+impl Fault {
+    /// How a message about it begins.
+    pub fn heading(&self) -> String {
+        format!("{} of mod `{}` failed in {}", self.module, self.owner, self.hook)
+    }
+}
+
 impl Host {
     pub fn faults(&self) -> Vec<Fault> {
         self.faults.borrow().clone()
@@ -51,31 +58,29 @@ impl Host {
         let Diagnostic { message, span, hints, .. } = error.at(schema.span.clone());
         let caller =
             self.caller().map(|caller| format!("it was called by {}", world.module(caller).name));
-        let name = &schema.name;
-
-        // A thousand copies of a part fail alike. All are listed, but one message is enough.
-        if self.said_errors.borrow_mut().insert(format!("{name} {hook} {span:?} {message}")) {
-            let place = if in_scene { "on part" } else { "while loading part" };
-            let heading = format!(
-                "{name} of mod `{}` failed in {hook}, {place} `{part}`: {message}",
-                schema.owner
-            );
-            let diagnostic = Diagnostic { hints: hints.clone(), ..Diagnostic::error(heading) };
-            self.diagnose([diagnostic.at(span.clone()).hint(caller)]);
-        }
-        if in_scene {
-            world.record(Happening::Faulted { module: name.to_string(), part: part.to_string() });
-        }
-        self.faults.borrow_mut().push(Fault {
+        let fault = Fault {
             id,
             owner: schema.owner.clone(),
-            module: name.clone(),
+            module: schema.name.clone(),
             part,
             hook: hook.into(),
             time: world.time,
             file: span.as_ref().map(|span| span.file().into()),
-            line: span.and_then(|span| span.known_line()),
-            message: [vec![message], hints].concat().join("; "),
-        });
+            line: span.as_ref().and_then(|span| span.known_line()),
+            message: [vec![message.clone()], hints.clone()].concat().join("; "),
+        };
+        let Fault { module: name, part, .. } = &fault;
+
+        // A thousand copies of a part fail alike. All are listed, but one message is enough.
+        if self.said_errors.borrow_mut().insert(format!("{name} {hook} {span:?} {message}")) {
+            let place = if in_scene { "on part" } else { "while loading part" };
+            let error =
+                Diagnostic::error(format!("{}, {place} `{part}`: {message}", fault.heading()));
+            self.diagnose([Diagnostic { hints, ..error }.at(span).hint(caller)]);
+        }
+        if in_scene {
+            world.record(Happening::Faulted { module: name.to_string(), part: part.to_string() });
+        }
+        self.faults.borrow_mut().push(fault);
     }
 }

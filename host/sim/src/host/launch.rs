@@ -20,8 +20,8 @@ const MAX_VESSELS: usize = 10_000;
 /// One that is gone still takes room, so that its handles can say so.
 const MAX_VESSELS_MADE: usize = 250_000;
 
-/// For each part of a blueprint, the place of each module's saved node.
-pub(super) type Matches = Vec<Vec<Option<usize>>>;
+/// For each part of a blueprint, the place of each module's saved node, and the nodes left over.
+pub(super) type Matches = Vec<(Vec<Option<usize>>, Vec<Arc<Node>>)>;
 
 impl Host {
     /// Launches a vessel, which becomes the active one. That closes the editor.
@@ -81,7 +81,7 @@ impl Host {
                     .then(|| no_such_module(&def.name, &modules, node));
                 slip.flatten().or_else(|| self.orphan_warning(&def.name, node))
             }));
-            matches.push(matched);
+            matches.push((matched, orphans));
         }
         let failed = problems.iter().any(Diagnostic::is_error);
         self.diagnose(problems);
@@ -117,10 +117,10 @@ impl Host {
             let parts: Vec<PartId> =
                 blueprint.parts.iter().map(|plan| self.make_part(vessel, plan)).collect();
             let (mut world, mut saved) = (self.world_mut(), Vec::<Option<Arc<Node>>>::new());
-            for ((plan, &part), matched) in blueprint.parts.iter().zip(&parts).zip(matches) {
+            for ((plan, &part), (matched, orphans)) in
+                blueprint.parts.iter().zip(&parts).zip(matches)
+            {
                 world.part_mut(part).target = plan.target.map(|target| parts[target]);
-                let modules = world.part(part).modules.iter().map(|&id| world.module(id));
-                let orphans = unmatched(&Vec::from_iter(modules), &plan.saved_modules, &matched);
                 world.part_mut(part).orphans = orphans;
                 plan.parent
                     .into_iter()

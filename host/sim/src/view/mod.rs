@@ -7,7 +7,7 @@ mod shape;
 
 pub use currents::{Current, Currents};
 pub use panel::{ConfigView, PartPanel};
-pub use readings::{Readings, VesselEntry};
+pub use readings::{Readings, VesselEntry, charted};
 pub use shape::{Kind, Shape};
 
 use crossfeed_flow::{PartId, VesselId};

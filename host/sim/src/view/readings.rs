@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crossfeed_flow::VesselId;
+use crossfeed_sdk::Value;
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -104,15 +105,19 @@ impl Host {
         modules.into_iter().map(|(place, id)| (place, read(id))).collect()
     }
 
-    /// A field of the module at a place on a part, as a number. True is 1.
+    /// A field of the module at a place on a part, as a chart shows it.
     pub fn read_number(&self, part: crate::PartId, module: usize, field: &str) -> Option<f64> {
         let module = *self.world().part(part).modules.get(module)?;
-        let value = self.read_named(module, field)?;
-        value.as_finite().or(value.as_bool().map(f64::from))
+        charted(&self.read_named(module, field)?)
     }
 
-    fn read_named(&self, module: ModuleId, name: &str) -> Option<crossfeed_sdk::Value> {
+    fn read_named(&self, module: ModuleId, name: &str) -> Option<Value> {
         let schema = self.world().module(module).schema.clone()?;
         self.read_field(module, schema.field(name).filter(|field| field.is_plain())?)
     }
+}
+
+/// The number that a chart shows for a value. True is 1.
+pub fn charted(value: &Value) -> Option<f64> {
+    value.as_finite().or(value.as_bool().map(f64::from))
 }
