@@ -145,3 +145,22 @@ return part_module {}",
     let after = frames.find(|frame| frame["loads"] != before["loads"]).expect("it reloads");
     assert_eq!(after["problems"], before["problems"]);
 }
+
+#[test]
+fn a_panel_has_the_fields_as_they_were_declared() {
+    let folder = Folder::new(
+        "--- mods/m/modules/Base.lua
+return part_module { fields = { zeta = 1, alpha = 2 } }
+--- mods/m/modules/Heir.lua
+local middle = 3
+return part_module { extends = 'Base', fields = { omega = 1, alpha = 5, middle = middle } }
+--- mods/m/p.cfg
+PART { name = p\n MODULE { name = Heir } }
+--- v.toml
+part = [{ name = 'p' }]",
+    );
+    let frame = Served::start(&folder, "v.toml").ask(json!({ "do": "look", "part": "p" })).unwrap();
+    let fields = frame["panel"]["modules"][0]["fields"].as_array().unwrap();
+    let names: Vec<_> = fields.iter().map(|field| &field["name"]).collect();
+    assert_eq!(names, ["zeta", "alpha", "omega", "middle"]);
+}

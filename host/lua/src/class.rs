@@ -60,7 +60,8 @@ impl Vm {
         let span = Some(line_with(code, "part_module"));
         let schema = declared
             .and_then(|it| Schema::declare(name, self.owner.clone(), span, &it, is_module_member));
-        let schema = schema.map_err(|(key, error)| error.at(line_that_sets(code, &key)))?;
+        let mut schema = schema.map_err(|(key, error)| error.at(line_that_sets(code, &key)))?;
+        self.rank_fields(&mut schema, code);
 
         let build = || {
             let class: Table = described.get("class")?;
@@ -83,21 +84,38 @@ impl Vm {
         };
         Ok(Rc::new(LuaClass(Rc::new(self.outcome(build())?))))
     }
+
+    /// A table keeps no order, so fields are ranked by their place in the text, an ancestor's first.
+    fn rank_fields(&self, schema: &mut Schema, code: &Code) {
+        let ancestors = schema.ancestors.iter().rev().filter_map(|it| self.library.module(it).ok());
+        let ancestors: Vec<Code> = ancestors.collect();
+        for field in &mut schema.fields {
+            field.rank = 0;
+            for text in ancestors.iter().chain([code]).map(|code| code.source.text()) {
+                let place = place_that_sets(text, &field.name);
+                field.rank += place.unwrap_or(text.len());
+                if place.is_some() {
+                    break;
+                }
+            }
+        }
+    }
 }
 
 /// Lua keeps no lines for a table's keys, so the text is searched.
-fn line_that_sets(code: &Code, key: &str) -> Span {
-    let text = code.source.text();
-    let is_key = |&(at, _): &(usize, &str)| {
+fn place_that_sets(text: &str, key: &str) -> Option<usize> {
+    let is_key = |&at: &usize| {
         let starts_word = !text[..at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c));
         starts_word && text[at + key.len()..].trim_start().starts_with(['=', '"', '\''])
     };
-    let start = line_with(code, "part_module").range.start;
-    let found = text.match_indices(key).filter(is_key).min_by_key(|&(at, _)| (at < start, at));
-    found.map_or_else(
-        || line_with(code, "part_module"),
-        |(at, _)| code.source.span(at..at + key.len()),
-    )
+    let start = text.find("part_module").unwrap_or(0);
+    let places = |from: usize| text[from..].match_indices(key).map(move |(at, _)| from + at);
+    places(start).chain(places(0)).find(is_key)
+}
+
+fn line_that_sets(code: &Code, key: &str) -> Span {
+    place_that_sets(code.source.text(), key)
+        .map_or_else(|| line_with(code, "part_module"), |at| code.source.span(at..at + key.len()))
 }
 
 fn line_with(code: &Code, word: &str) -> Span {

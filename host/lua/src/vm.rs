@@ -50,7 +50,7 @@ pub struct Vm {
     pub(crate) prelude: Table,
     /// Whether errors list the lines that led to them. A test's helper fails for many callers.
     pub(crate) names_callers: Cell<bool>,
-    library: Rc<dyn Library>,
+    pub(crate) library: Rc<dyn Library>,
     handles: OnceCell<Table>,
     xpcall: Function,
     handler: Function,

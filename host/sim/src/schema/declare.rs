@@ -64,6 +64,8 @@ impl Schema {
         };
         let counting = |value: &Value| value.as_integer().filter(|&version| version >= 1);
         let version = attribute(described, "version", "a whole number, 1 or more", counting);
+        let listed = described.get("fields").and_then(Value::as_map).unwrap_or_default();
+        let rank = |name: &str| listed.iter().take_while(|it| it.0.as_text() != Some(name)).count();
         Ok(Schema {
             name: name.into(),
             owner,
@@ -75,7 +77,7 @@ impl Schema {
             hooks: names("hooks")?.iter().map(hook).collect::<Named<_>>()?,
             fields: declare_all(described, "field", |name, declared| match is_hosts(name) {
                 true => Err("this name is the host's, so no field can have it".into()),
-                false => declare(name, declared),
+                false => Ok(Field { rank: rank(name), ..declare(name, declared)? }),
             })?,
             events: declare_all(described, "event", |name, declared| {
                 allow_only(declared, &["label", "scene", "visible"])?;
@@ -168,6 +170,7 @@ fn declare(name: &Rc<str>, declared: &Value) -> Result<Field, Diagnostic> {
         flag("tweakable")? || ["get", "label"].iter().any(|key| declared.get(key).is_some());
     let mut field = Field {
         name: name.clone(),
+        rank: 0,
         kind: kind_of(declared)?,
         default: Value::Nil,
         min: number("min")?,

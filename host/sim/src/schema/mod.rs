@@ -75,6 +75,8 @@ impl Scene {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: Rc<str>,
+    /// Sorts the fields as they were declared, which is how a player sees them.
+    pub rank: usize,
     pub(crate) kind: Kind,
     pub default: Value,
     pub min: Option<f64>,

@@ -134,7 +134,9 @@ impl Host {
             }
         };
         let schema = module.schema.as_deref();
-        let fields = schema.iter().flat_map(|it| &it.fields).filter(|field| field.is_plain());
+        let mut fields: Vec<&Field> =
+            schema.iter().flat_map(|it| &it.fields).filter(|field| field.is_plain()).collect();
+        fields.sort_by_key(|field| field.rank);
         let actions = schema.iter().flat_map(|it| &it.actions).map(|action| {
             (action.name.clone(), action.label.clone(), module.groups_of(action).names().collect())
         });
@@ -145,7 +147,7 @@ impl Host {
             owner: schema.map(|it| it.owner.clone()),
             doc: schema.and_then(|it| it.doc.clone()),
             ui: Plain(self.panel(id).unwrap_or_default()),
-            fields: fields.map(field).collect(),
+            fields: fields.into_iter().map(field).collect(),
             actions: actions.collect(),
         }
     }
