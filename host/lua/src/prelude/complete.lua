@@ -23,9 +23,9 @@ end
 -- What can follow after a colon if `methods`, or else after a dot.
 local function members(subject, methods)
   local names, kind = {}, kind_of(subject)
-  for _, operation in ipairs(host.operations) do
-    if operation.kind == kind and (operation.form == "method") == methods then names[#names + 1] = operation.name end
-  end
+  host.each_operation(function(_, its_kind, name, form)
+    if its_kind == kind and (form == "method") == methods then names[#names + 1] = name end
+  end)
   for name, row in pairs(kind == "module" and subject:get_ui() or {}) do
     if (row.kind ~= "field") == methods then names[#names + 1] = name end
   end

@@ -69,12 +69,11 @@ local function details(handle)
     end
     return found
   end
-  for _, operation in ipairs(host.operations) do
-    if operation.kind == kind and operation.form == "get" then
-      local value = handle[operation.name]
-      if type(value) ~= "table" then found[operation.name] = value end
-    end
-  end
+  host.each_operation(function(_, its_kind, name, form)
+    if its_kind ~= kind or form ~= "get" then return end
+    local value = handle[name]
+    if type(value) ~= "table" then found[name] = value end
+  end)
   return found
 end
 
