@@ -1,7 +1,7 @@
 // Runs the real binary in a temporary folder, and opens its page in Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { browser, viewport } from "./chromium.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {import("playwright-core").Locator} Locator */
@@ -20,10 +20,6 @@ const BINARY = process.env.CROSSFEED ?? join(REPOSITORY, "target/debug/crossfeed
 /** Milliseconds. It is reached only by a test that fails, so it is ample for a machine under load. */
 const PATIENCE = 90_000;
 
-export const browser = await chromium.launch({
-  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
 after(() => browser.close());
 
 /**
@@ -78,7 +74,7 @@ export async function serve(test, files = {}, ...words) {
     }
     throw new Error(`it did not start: ${said}`);
   };
-  const context = await browser.newContext({ viewport: { width: 1366, height: 768 } });
+  const context = await browser.newContext({ viewport });
   context.setDefaultTimeout(PATIENCE);
   /** @type {string[]} */
   const errors = [];

@@ -7,7 +7,7 @@ use crate::support::Folder;
 pub const MODULE: &str = "mods/m0/modules/Sipper0.lua";
 pub const CONFIG: &str = "mods/m0/parts.cfg";
 
-/// Mods that each have a module, a part `cell0`, `cell1`, ... with two of it, and a patch.
+/// Mods that each have a module, a part `cell0`, `cell1`, ... with two of it, a patch and a test.
 pub fn mods(count: usize) -> Folder {
     let one = |n| {
         format!(
@@ -28,6 +28,12 @@ PART
     MODULE {{ name = Sipper{n}\n resource = Ore\n rate = 1e-5 }}
 }}
 @PART[cell{n}] {{ %title = Cell {n} }}
+--- mods/m{n}/tests/sip.lua
+test('it sips', function()
+  local ship = launch {{ part = {{{{ name = 'cell{n}' }}}} }}
+  wait(1)
+  assert(ship:amount('Ore') < 1)
+end)
 "
         )
     };

@@ -3,7 +3,11 @@
 mod inputs;
 #[cfg(target_os = "linux")]
 mod live;
+mod page;
 mod scaling;
+#[path = "../../serve/kit.rs"]
+#[allow(dead_code)]
+mod served;
 #[path = "../../support/mod.rs"]
 mod support;
 
@@ -35,6 +39,7 @@ fn main() {
         ("start", start_up),
         ("parts", scaling::by_parts),
         ("mods", scaling::by_mods),
+        ("page", page::run),
         #[cfg(target_os = "linux")]
         ("reload", live::reload),
         #[cfg(target_os = "linux")]

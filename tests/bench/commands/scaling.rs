@@ -53,6 +53,8 @@ pub fn by_mods() {
         ("check", "check"),
         ("dump", "dump"),
         ("explain part", "explain part cell7"),
+        ("list mods", "list mods"),
+        ("test, with one for each mod", "test"),
     ];
     compare("In ms, by mods", sizes, &sizes.map(inputs::mods), &commands);
 }
