@@ -221,7 +221,8 @@ impl LuaInstance {
 
     fn with_table<T>(&self, act: impl FnOnce(Table) -> mlua::Result<T>) -> Outcome<T> {
         let vm = &self.class.vm;
-        vm.outcome(vm.lua.registry_value(&self.table).and_then(act))
+        let outcome = vm.outcome(vm.lua.registry_value(&self.table).and_then(act));
+        outcome.inspect_err(|error| self.class.note_strike(error))
     }
 
     fn invoke(&self, function: &Function, args: &[Value]) -> Outcome<LuaValue> {
