@@ -91,3 +91,10 @@ fn without_its_source_a_fault_names_the_plugin_and_the_line() {
     let report = assert_pinned(folder.run(FLY), "fixed_update", &place);
     assert!(report["faults"][0]["file"].as_str().unwrap().contains("plugins"));
 }
+
+#[test]
+fn a_lua_module_cannot_extend_a_native_one() {
+    let folder = in_rust("", "");
+    folder.write("mods/sound/modules/Sound.lua", "return part_module { extends = 'Wild' }");
+    folder.run("run v.toml --for 0").exits(1).says(&["Sound.lua:1", "`Wild`", "only a Lua module"]);
+}

@@ -111,7 +111,11 @@ impl Installed {
     }
 
     pub fn find_module(&self, name: &str) -> Result<Found<'_>, Diagnostic> {
-        let missing = || unknown("module", name, self.modules.keys().map(String::as_str));
+        let missing = || {
+            let has_plugins = self.mods.iter().any(|each| plugin_files(each).next().is_some());
+            unknown("module", name, self.modules.keys().map(String::as_str))
+                .hint(has_plugins.then(|| "only a Lua module can be extended".to_owned()))
+        };
         let (owner, location) = self.modules.get(name).ok_or_else(missing)?;
         Ok(Found { owner, location })
     }
