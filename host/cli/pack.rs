@@ -1,12 +1,12 @@
 //! `crossfeed pack`.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crossfeed_config::{Diagnostic, unknown};
-use crossfeed_runtime::{ModHome, check_writable, write_file};
+use crossfeed_runtime::{ModHome, cannot_write, check_writable, write_file};
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -74,7 +74,10 @@ fn pack(args: &Args, console: &mut Console) -> Result<(), Diagnostic> {
     }
 
     let files = files_of(home)?;
-    write_file(&output, |file| write(file, root, &files))?;
+    let zip = zipped(root, &files).map_err(|error| cannot_write(&output, error))?;
+    // From here, a stop would leave a part of the zip under another name.
+    crate::progress::heed_interrupts();
+    write_file(&output, |file| file.write_all(&zip))?;
     let line = format!("{}: {}\n", output.display(), count(files.len(), "file"));
     console.print_text(&line);
     Ok(())
@@ -119,12 +122,12 @@ fn is_shared(entry: &DirEntry) -> bool {
 }
 
 /// Equal files make an equal zip.
-fn write(file: &mut File, root: &str, files: &[(String, PathBuf)]) -> io::Result<()> {
-    let mut zip = ZipWriter::new(file);
+fn zipped(root: &str, files: &[(String, PathBuf)]) -> io::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (within, path) in files {
         zip.start_file(format!("{root}/{within}"), SimpleFileOptions::default())?;
         let named = |error| io::Error::other(format!("{}: {error}", path.display()));
         io::copy(&mut File::open(path).map_err(named)?, &mut zip)?;
     }
-    Ok(zip.finish().map(drop)?)
+    Ok(zip.finish()?.into_inner())
 }

@@ -51,6 +51,8 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     };
     let name = existing.map_or(name, |home| &home.name);
     let scaffold = Scaffold::new(name, existing.is_none(), args.native);
+    // Half a mod would be in the way of the next try.
+    crate::progress::heed_interrupts();
     let written = folder.and_then(|folder| scaffold.write(&folder).map(|()| folder));
     let folder = written.map_err(|error| console.fail(error))?;
     console.show(build_stale(&args.mods, Some(name)));
