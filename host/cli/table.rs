@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use crate::console::Console;
 use crate::units::grouped;
@@ -54,13 +55,13 @@ pub fn write_whole_table<const N: usize>(
         *cell = cell.replace('\n', "\\n").replace('\t', " ");
     }
     let widths: [usize; N] = std::array::from_fn(|i| {
-        let widths = rows.iter().map(|row| row[i].chars().count());
+        let widths = rows.iter().map(|row| row[i].width());
         widths.filter(|&width| width <= MAX_WIDTH).fold(0, usize::max)
     });
     for row in &rows {
         let mut line = String::new();
         for ((cell, width), to_right) in row.iter().zip(widths).zip(to_right) {
-            let padding = " ".repeat(width.saturating_sub(cell.chars().count()));
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
             line +=
                 &if to_right { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") };
         }

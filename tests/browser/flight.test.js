@@ -143,3 +143,15 @@ test("no part of a large, branching vessel hides another", async (t) => {
     assert.equal(hidden, undefined, a.id);
   }
 });
+
+test("a ninth chart takes the place of the oldest", async (t) => {
+  const { page } = await serve(t);
+  await choose(page, "upperEngine");
+  const [picker, charts] = [page.getByLabel("Add a chart"), page.locator(".plots figure")];
+  for (let added = 0; added < 9; added++) {
+    const label = await picker.locator("option").last().textContent();
+    await picker.selectOption({ index: (await picker.locator("option").count()) - 1 });
+    await eventually(async () => assert.equal(await charts.first().getAttribute("aria-label"), `Chart of ${label}`));
+  }
+  assert.equal(await charts.count(), 8);
+});

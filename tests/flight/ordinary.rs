@@ -133,6 +133,16 @@ fn utf16_with_no_byte_order_mark_is_named_as_the_cause() {
 }
 
 #[test]
+fn a_table_lines_up_in_any_script() {
+    let folder = Folder::new(
+        "--- mods/火箭/a.cfg\nPART { name = a }\n--- mods/abcd/a.cfg\nPART { name = b }",
+    );
+    let list = folder.run("list mods").clean().stdout;
+    let after = |name| list.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap();
+    assert_eq!(after("火箭"), after("abcd"));
+}
+
+#[test]
 fn a_flood_of_log_lines_is_cut_off_and_other_modules_are_still_heard() {
     let flood = "function M:update() print(('x'):rep(1 << 20)) end";
     let folder = crate::kit::with_module("", flood);
@@ -183,6 +193,10 @@ fn a_write_that_fails_half_way_leaves_the_earlier_file() {
         Output::of(shell.env("CROSSFEED_UNSUPERVISED", "1")).exits(1).says(&["cannot write", file]);
         assert_eq!(folder.read(file), before);
     }
+    folder.write("mods/cosy/tests/heater.lua", "test('it saves nothing', function() end)");
+    let mut shell = folder.limited("-f 1", "pack cosy");
+    let output = Output::of(shell.env("CROSSFEED_UNSUPERVISED", "1")).exits(1);
+    assert!(output.stderr.starts_with("error: cannot write cosy-0.1.0.zip"), "{output:?}");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 4, "nothing is left beside");
 }
 
