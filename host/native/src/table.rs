@@ -9,7 +9,7 @@ use crossfeed_config::Diagnostic;
 use crossfeed_sdk::abi::{CF_KIND_FAILED, CF_KIND_NIL, CF_KIND_TEXT, cf_class, cf_host, cf_value};
 use crossfeed_sdk::marshal::Store;
 use crossfeed_sdk::{Handle, HandleKind, Value};
-use crossfeed_sim::ops::{self, Single};
+use crossfeed_sim::ops::{self, Name, Single};
 use crossfeed_sim::{Handled, Outcome, PartId};
 
 use crate::call::{Call, find_name};
@@ -73,16 +73,14 @@ unsafe extern "C" fn call(number: u32, arguments: cf_value) -> cf_value {
         let (op, host) =
             (context.operations.get(number.wrapping_sub(1) as usize)?, context.host.upgrade()?);
         let (subject, names) = (subject.as_handle()?, context.names.borrow());
-        let single = |value: &cf_value| match value.kind {
-            CF_KIND_TEXT => Some(Single::Name(find_name(&names, value.as_bytes()?)?)),
-            _ => Single::of(value.unpack_single()?),
-        };
         Some(match given {
             [] => host.perform_quickly(op, subject, &[]),
-            [only] => host.perform_quickly(op, subject, &[single(only)?]),
-            [first, second] => {
-                host.perform_quickly(op, subject, &[single(first)?, single(second)?])
-            }
+            [only] => host.perform_quickly(op, subject, &[single(only, &names)?]),
+            [first, second] => host.perform_quickly(
+                op,
+                subject,
+                &[single(first, &names)?, single(second, &names)?],
+            ),
             _ => return None,
         })
     });
@@ -90,6 +88,19 @@ unsafe extern "C" fn call(number: u32, arguments: cf_value) -> cf_value {
         Some(result) => result,
         // SAFETY: as above.
         None => unsafe { slow_call(number, arguments) },
+    }
+}
+
+/// # Safety
+/// As for `call`.
+#[inline(always)]
+unsafe fn single<'a>(value: &cf_value, names: &'a [Name]) -> Option<Single<'a>> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match value.kind {
+            CF_KIND_TEXT => Some(Single::Name(find_name(names, value.as_bytes()?)?)),
+            _ => Single::of(value.unpack_single()?),
+        }
     }
 }
 
