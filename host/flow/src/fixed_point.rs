@@ -2,7 +2,10 @@
 
 /// Chains settle in a step or two. Only loops need more.
 const PLAIN_STEPS: usize = 6;
-const MAX_STEPS: usize = 1000;
+/// Steps for a search that must not fail, and for one that only tries for better.
+pub(crate) const PATIENT: usize = 1000;
+pub(crate) const BRIEF: usize = 12;
+const DAMPED_STEPS: usize = 500;
 const NEWTON_STEPS: usize = 6;
 /// Slopes are measured by small nudges, so one under this is rounding.
 const FLAT: f64 = 1e-6;
@@ -16,11 +19,12 @@ pub(crate) fn is_close(a: &[f64], b: &[f64]) -> bool {
 /// Iterates from `point`. `None` if it gives up.
 ///
 /// Around a loop, iteration only creeps towards the answer, or swings about it. Damping brings it
-/// to the linear piece that holds the answer, and there Newton's method lands on it.
-pub(crate) fn find(mut point: Vec<f64>, map: &mut Map) -> Option<Vec<f64>> {
+/// to the linear piece that holds the answer, and there Newton's method lands on it. An answer that
+/// repels even damped steps is sought from points at random.
+pub(crate) fn find(mut point: Vec<f64>, steps: usize, map: &mut Map) -> Option<Vec<f64>> {
     let mut weights = fastrand::Rng::with_seed(0);
     let (mut weight, mut last_drift): (f64, _) = (1.0, Vec::new());
-    for step in 0..MAX_STEPS {
+    for step in 0..steps {
         let image = map(&point);
         if is_close(&point, &image) {
             return Some(image);
@@ -31,6 +35,10 @@ pub(crate) fn find(mut point: Vec<f64>, map: &mut Map) -> Option<Vec<f64>> {
         }
         if let Some(found) = newton(point.clone(), image.clone(), map) {
             return Some(found);
+        }
+        if step >= DAMPED_STEPS {
+            point.fill_with(|| weights.f64());
+            continue;
         }
         // A steady drift is hurried along. Otherwise weights are uneven, so that no cycle can last.
         let drift: Vec<f64> = image.iter().zip(&point).map(|(y, x)| y - x).collect();

@@ -20,6 +20,7 @@ mod roster;
 mod share;
 mod stock;
 mod tank;
+mod total;
 mod way;
 mod zones;
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::gauge::{Gauge, Standing};
 use crate::pool::{Pool, lesser};
 use crate::roster::{Outlet, Roster};
+use crate::share::BALANCED;
 use crate::stock::Stock;
 use crate::way::Way;
 use crate::{MAX_QUANTITY, Network, ResourceId, Side, VesselId};
@@ -129,7 +130,7 @@ impl Network {
                 job.asks = true;
                 let taps = sharing.taps[job.taps.clone()].iter_mut();
                 taps.zip(&rates[member.rates.clone()])
-                    .for_each(|(tap, rate)| tap.rate += rate * member.level);
+                    .for_each(|(tap, rate)| tap.rate.add(rate * member.level));
             }
         }
     }
@@ -168,7 +169,7 @@ impl Network {
             pool.state = pool.state_of(self.pool_of(vessel, pool));
             let start = sharing.cell_count();
             let kinds = pool.state.into_iter().zip(SPENT).filter(|&(tanks, _)| tanks > 0.0);
-            kinds.for_each(|(tanks, spent)| _ = sharing.add_cell(tanks, spent));
+            kinds.for_each(|(tanks, spent)| _ = sharing.add_cell(pool.resource, tanks, spent));
             pool.cells = start..sharing.cell_count();
         }
         // Gates that guard the same tanks at the same mark are one, so that their jobs share fairly.
@@ -185,18 +186,20 @@ impl Network {
                 let (standing, gauge) = self.standing(way, stream.reserve);
                 let cell = match standing {
                     Standing::Short => None,
-                    Standing::Clear => Some(sharing.add_cell(1.0, [false; 2])),
+                    Standing::Clear => Some(sharing.add_cell(way.resource, 1.0, [false; 2])),
                     Standing::AtMark => {
                         at_marks.push((channel, gauges.len()));
-                        let key = (
-                            way.resource,
-                            way.side,
-                            stream.reserve.to_bits(),
-                            way.roomy_pools(stock),
-                        );
-                        let cells =
-                            self.watched_along(watched, way).flat_map(|pool| pool.cells.clone());
-                        Some(*gates.entry(key).or_insert_with(|| sharing.add_gate(way.side, cells)))
+                        let Way { resource, side, .. } = *way;
+                        let key =
+                            (resource, side, stream.reserve.to_bits(), way.roomy_pools(stock));
+                        Some(*gates.entry(key).or_insert_with_key(|(.., pools)| {
+                            let guarded = watched_among(watched, stock, resource, pools);
+                            sharing.add_gate(
+                                resource,
+                                side,
+                                guarded.flat_map(|it| it.cells.clone()),
+                            )
+                        }))
                     }
                 };
                 sharing.add_tier(channel, cell.into_iter());
@@ -237,13 +240,15 @@ impl Network {
             pool.rate = pool.cells.clone().map(|cell| sharing.net_rate(cell)).sum();
         }
         for gauge in gauges.iter_mut() {
-            let filling: f64 = self.watched_along(watched, &gauge.way).map(|pool| pool.rate).sum();
+            let (way, stock) = (&gauge.way, self.stock_of(&gauge.way));
+            let pools = watched_among(watched, stock, way.resource, way.pools(stock));
+            let filling: f64 = pools.map(|pool| pool.rate).sum();
             gauge.rate = -gauge.way.side.sign() * filling;
         }
         // Staying at a mark is no event, and nor is moving off it: the plan foresaw both.
         for &(channel, gauge) in at_marks {
             let gauge = &mut gauges[gauge];
-            if gauge.rate.abs() <= 1e-9 * sharing.demand(channel) {
+            if gauge.rate.abs() <= BALANCED * sharing.demand(channel) {
                 gauge.rate = 0.0;
             } else if gauge.rate > 0.0 {
                 gauge.high = f64::INFINITY;
@@ -252,16 +257,15 @@ impl Network {
             }
         }
     }
+}
 
-    fn watched_along<'a>(
-        &'a self,
-        watched: &'a [Watched],
-        way: &'a Way,
-    ) -> impl Iterator<Item = &'a Watched> {
-        let stock = self.stock_of(way);
-        let find = move |&pool: &u32| Some(&watched[place_of(watched, stock, way.resource, pool)?]);
-        way.pools(stock).iter().filter_map(find)
-    }
+fn watched_among<'a>(
+    watched: &'a [Watched],
+    stock: &'a Stock,
+    resource: ResourceId,
+    pools: &'a [u32],
+) -> impl Iterator<Item = &'a Watched> {
+    pools.iter().filter_map(move |&pool| Some(&watched[place_of(watched, stock, resource, pool)?]))
 }
 
 /// A pool's `place` may be left over from an earlier plan.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::share::{Job, Sharing, Tap};
+use crate::total::Total;
 use crate::way::Way;
 use crate::{FlowMode, Network, PartId, ProcessId, ResourceId, Side, Stream, VesselId};
 
@@ -92,7 +93,7 @@ impl Network {
                     });
                     let (essential, fresh) = (!stream.dump, known.len());
                     run = *known.entry(Key::Taps(run, channel, essential)).or_insert(fresh);
-                    taps.push(Tap { job: jobs.len(), channel, essential, rate: 0.0 });
+                    taps.push(Tap { job: jobs.len(), channel, essential, rate: Total::default() });
                     rates.push(stream.rate);
                 }
             }

@@ -1,6 +1,7 @@
 //! Finds the spent cells that running jobs both feed and draw on, and which of them bear on each other.
 
-use super::{Cell, Sharing, Tap};
+use super::twins::Twins;
+use super::{Sharing, Tap};
 use crate::Side;
 use crate::lists::Chains;
 
@@ -15,14 +16,16 @@ impl Sharing {
         let followers = self.jobs.iter().enumerate().filter_map(|(i, job)| Some((job.leader?, i)));
         let followers = Chains::new(self.jobs.len(), followers);
         self.stop_unstarted(&followers);
-        let mut contested = vec![false; self.cells.len()];
-        for (cell, contested) in contested.iter_mut().enumerate() {
+        let mut contested = Vec::new();
+        for cell in 0..self.cells.len() {
+            let mut is_contested = false;
             for side in Side::BOTH {
                 let (spent, is_gate) = (self.cells[cell].spent[side as usize], self.is_gate(cell));
                 let fed = spent && (is_gate || self.has_running_job(cell, side.opposite()));
                 self.cells[cell].limit[side as usize] = f64::from(!spent || fed);
-                *contested |= fed && self.has_running_job(cell, side);
+                is_contested |= fed && self.has_running_job(cell, side);
             }
+            contested.extend(is_contested.then_some(cell));
         }
         (0..self.channels.len()).for_each(|channel| self.refresh(channel));
         for group in self.coupled_groups(contested, &followers) {
@@ -75,29 +78,34 @@ impl Sharing {
     }
 
     /// The contested cells, grouped by whether their limits bear on each other, neighbours first.
-    ///
-    /// A loop may balance in more than one way, and the order of the cells decides which is found.
-    /// So they are ordered by what is asked of them, and never by the order of the parts.
-    fn coupled_groups(&self, mut unplaced: Vec<bool>, followers: &Chains) -> Vec<Vec<usize>> {
-        let mut ranked: Vec<usize> = (0..self.cells.len()).filter(|&cell| unplaced[cell]).collect();
-        if ranked.len() < 2 {
-            return vec![ranked];
+    fn coupled_groups(&self, contested: Vec<usize>, followers: &Chains) -> Vec<Vec<Twins>> {
+        if contested.len() < 2 {
+            return contested.into_iter().map(|cell| vec![vec![cell]]).collect();
         }
-        let mut ranks = vec![[0; 4]; self.cells.len()];
-        ranked.iter().for_each(|&cell| ranks[cell] = self.rank(cell));
-        ranked.sort_by_key(|&cell| ranks[cell]);
+        // A gate feels every flow through the cells that it guards.
+        let guards =
+            contested.iter().flat_map(|&gate| self.guarded(gate).map(move |it| (it, gate)));
+        let guards = Chains::new(self.cells.len(), guards);
+        let mut unplaced = self.sort_into_twins(contested, followers);
+        let mut ranks = vec![None; self.cells.len()];
+        for (rank, twins) in unplaced.iter().enumerate() {
+            twins.iter().for_each(|&cell| ranks[cell] = Some(rank));
+        }
+        let firsts = 0..unplaced.len();
+        let mut place =
+            |rank| Some(std::mem::take(&mut unplaced[rank])).filter(|it: &Twins| !it.is_empty());
         let mut seen_channels = vec![false; self.channels.len()];
         let mut seen_jobs = vec![false; self.jobs.len()];
         let mut groups = Vec::new();
-        for first in ranked {
-            if !std::mem::take(&mut unplaced[first]) {
-                continue;
-            }
-            let (mut group, mut next) = (vec![first], 0);
-            while let Some(&cell) = group.get(next) {
+        for first in firsts {
+            let (mut group, mut next) = (Vec::from_iter(place(first)), 0);
+            // Twins have like neighbours, so one of them stands for all.
+            while let Some(cell) = group.get(next).map(|twins| twins[0]) {
                 next += 1;
                 let known = group.len();
-                let channels = Side::BOTH.into_iter().flat_map(|side| self.channels_to(cell, side));
+                let felt = self.guarded(cell).chain([cell]);
+                let channels =
+                    felt.flat_map(|it| Side::BOTH.map(|side| self.channels_to(it, side))).flatten();
                 let fresh = channels.filter(|&c| !std::mem::replace(&mut seen_channels[c], true));
                 let mut jobs: Vec<usize> =
                     fresh.flat_map(|c| self.taps_on(c)).map(|tap| tap.job).collect();
@@ -105,24 +113,14 @@ impl Sharing {
                     if !std::mem::replace(&mut seen_jobs[job], true) {
                         jobs.extend(followers.of(job).chain(self.jobs[job].leader));
                         let cells = self.taps_of(job).iter().flat_map(|t| self.cells_of(t.channel));
-                        group.extend(cells.filter(|&cell| std::mem::take(&mut unplaced[cell])));
+                        let cells = cells.flat_map(|cell| guards.of(cell).chain([cell]));
+                        group.extend(cells.filter_map(|cell| place(ranks[cell]?)));
                     }
                 }
-                group[known..].sort_by_key(|&cell| ranks[cell]);
+                group[known..].sort_by_key(|twins| ranks[twins[0]]);
             }
-            groups.push(group);
+            groups.extend((!group.is_empty()).then_some(group));
         }
-        // A gate feels flows that share no job with it.
-        let gated = groups.iter().flatten().any(|&cell| self.is_gate(cell));
-        if gated { vec![groups.concat()] } else { groups }
-    }
-
-    /// Tells cells apart, in too few digits for the order of a sum to matter.
-    fn rank(&self, cell: usize) -> [u32; 4] {
-        let asked = |side| self.asked_of(cell, side);
-        let Cell { tanks, spent, .. } = self.cells[cell];
-        let kind = f64::from(spent[0]) + 2.0 * f64::from(spent[1]) + 4.0 * tanks;
-        let flow = self.flow(cell, Side::Pull) + self.flow(cell, Side::Push);
-        [asked(Side::Pull), asked(Side::Push), kind, flow].map(|it| (it as f32).to_bits())
+        groups
     }
 }

@@ -1,6 +1,8 @@
 //! Searches for the limits at which every cell of a group hands on just what it is offered.
 
+use super::twins::Twins;
 use super::{BALANCED, Cell, Sharing, Stretch};
+use crate::total::total;
 use crate::{Side, fixed_point};
 
 /// How far a sweep moves each limit.
@@ -14,37 +16,47 @@ enum Stride {
 }
 
 impl Sharing {
-    pub(super) fn find_limits(&mut self, group: &[usize]) {
-        let start: Vec<f64> = group.iter().flat_map(|&cell| self.cells[cell].limit).collect();
-        let mut search = |start: &[f64], stride| {
-            fixed_point::find(start.to_vec(), &mut |limits| self.sweep(group, limits, stride))
-        };
-        let found = search(&start, Stride::Whole).or_else(|| search(&start, Stride::Short));
+    pub(super) fn find_limits(&mut self, group: &[Twins]) {
+        let start = self.limits_of(group);
+        if self.balance(group, fixed_point::PATIENT) {
+            return self.ease_gates(group);
+        }
         // Failing an exact answer, come near one, and lower the limits until no cell is overdrawn.
-        let limits = found.unwrap_or_else(|| {
-            let mut limits = (0..50).fold(start, |near, _| self.sweep(group, &near, Stride::Short));
-            let settles = (0..1000).any(|_| {
-                let lowered = self.sweep(group, &limits, Stride::Downward);
-                fixed_point::is_close(&std::mem::replace(&mut limits, lowered), &limits)
-            });
-            let unspent = group.iter().flat_map(|&c| self.cells[c].spent.map(|s| f64::from(!s)));
-            if settles { limits } else { unspent.collect() }
+        let mut limits = (0..50).fold(start, |near, _| self.sweep(group, &near, Stride::Short));
+        let settles = (0..1000).any(|_| {
+            let lowered = self.sweep(group, &limits, Stride::Downward);
+            fixed_point::is_close(&std::mem::replace(&mut limits, lowered), &limits)
         });
+        if !settles {
+            let spent = group.iter().flat_map(|twins| self.cells[twins[0]].spent);
+            limits = spent.map(|spent| f64::from(!spent)).collect();
+        }
         self.set_limits(group, &limits);
     }
 
+    /// Searches from the limits as they are. If it gives up, it leaves them so and returns false.
+    pub(super) fn balance(&mut self, group: &[Twins], steps: usize) -> bool {
+        let start = self.limits_of(group);
+        let found = [Stride::Whole, Stride::Short].into_iter().find_map(|stride| {
+            fixed_point::find(start.clone(), steps, &mut |limits| self.sweep(group, limits, stride))
+        });
+        self.set_limits(group, found.as_ref().unwrap_or(&start));
+        found.is_some()
+    }
+
     /// Works out each cell's limits from the others', there and back again.
-    fn sweep(&mut self, group: &[usize], limits: &[f64], stride: Stride) -> Vec<f64> {
+    fn sweep(&mut self, group: &[Twins], limits: &[f64], stride: Stride) -> Vec<f64> {
         self.set_limits(group, limits);
-        for &cell in group.iter().chain(group.iter().rev().skip(1)) {
+        for twins in group.iter().chain(group.iter().rev().skip(1)) {
+            let cell = twins[0];
             let Cell { spent, limit: old, .. } = self.cells[cell];
             // A cell of no capacity matches what each side would take if the other let it.
             if spent == [true; 2] && stride != Stride::Downward {
-                self.set_limit(cell, [1.0; 2]);
+                self.set_limit(twins, [1.0; 2]);
             }
             let offers =
                 Side::BOTH.map(|side| spent[side as usize].then(|| self.offer(cell, side)));
-            self.set_limit(cell, [1.0; 2]);
+            self.set_limit(twins, [1.0; 2]);
             let limit = Side::BOTH.map(|side| {
                 let old = old[side as usize];
                 offers[side as usize].map_or(1.0, |offer| match stride {
@@ -53,39 +65,46 @@ impl Sharing {
                     Stride::Downward => self.limit_for(cell, side, offer).min(old),
                 })
             });
-            self.set_limit(cell, limit);
+            self.set_limit(twins, limit);
         }
-        group.iter().flat_map(|&cell| self.cells[cell].limit).collect()
+        self.limits_of(group)
     }
 
-    fn set_limits(&mut self, group: &[usize], limits: &[f64]) {
-        for (&cell, limit) in group.iter().zip(limits.chunks(2)) {
-            self.set_limit(cell, [limit[0], limit[1]]);
+    pub(super) fn limits_of(&self, group: &[Twins]) -> Vec<f64> {
+        group.iter().flat_map(|twins| self.cells[twins[0]].limit).collect()
+    }
+
+    pub(super) fn set_limits(&mut self, group: &[Twins], limits: &[f64]) {
+        for (twins, limit) in group.iter().zip(limits.chunks(2)) {
+            self.set_limit(twins, [limit[0], limit[1]]);
         }
     }
 
-    fn set_limit(&mut self, cell: usize, limit: [f64; 2]) {
-        for (side, limit) in limit.into_iter().enumerate() {
-            if std::mem::replace(&mut self.cells[cell].limit[side], limit) != limit {
-                for channel in self.channels_by_cell.of(2 * cell + side) {
-                    self.channels[channel].limit = self.highest_limit(channel);
+    pub(super) fn set_limit(&mut self, twins: &Twins, limit: [f64; 2]) {
+        for &cell in twins {
+            for (side, limit) in limit.into_iter().enumerate() {
+                if std::mem::replace(&mut self.cells[cell].limit[side], limit) != limit {
+                    for channel in self.channels_by_cell.of(2 * cell + side) {
+                        self.channels[channel].limit = self.highest_limit(channel);
+                    }
                 }
             }
         }
     }
 
     /// What a spent cell has to hand on to one side.
-    fn offer(&self, cell: usize, side: Side) -> f64 {
-        let Some(row) = self.cells[cell].guards else { return self.flow(cell, side.opposite()) };
-        let guarded = self.tiers.row(row).iter().map(|&cell| cell as usize);
-        let total = |side| guarded.clone().map(|cell| self.flow(cell, side)).sum::<f64>();
-        let (returned, served) = (total(side.opposite()), total(side));
+    pub(super) fn offer(&self, cell: usize, side: Side) -> f64 {
+        if !self.is_gate(cell) {
+            return self.flow(cell, side.opposite());
+        }
+        let flow = |side| total(self.guarded(cell).map(|cell| self.flow(cell, side)));
+        let (returned, served) = (flow(side.opposite()), flow(side));
         let offer = returned - served + self.flow(cell, side);
         if offer > served * 1e-15 { offer } else { 0.0 }
     }
 
     pub(super) fn flow(&self, cell: usize, side: Side) -> f64 {
-        self.loads(cell, side).iter().map(|(from, to, rate)| rate * (to - from)).sum()
+        load_at(&self.loads(cell, side), 1.0)
     }
 
     /// The fraction at which the cell has handed on all that it is offered.
@@ -132,5 +151,5 @@ impl Sharing {
 }
 
 fn load_at(loads: &[(f64, f64, f64)], limit: f64) -> f64 {
-    loads.iter().map(|&(from, to, rate)| rate * (to.min(limit) - from).max(0.0)).sum()
+    total(loads.iter().map(|&(from, to, rate)| rate * (to.min(limit) - from).max(0.0)))
 }

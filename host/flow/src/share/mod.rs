@@ -5,22 +5,30 @@
 //! on it turn to their other cells, and those with none stop. Full cells limit outputs likewise.
 //! Each limit depends on the others, through what the jobs make and take, so the answer is the
 //! set of limits that reproduces itself.
+//!
+//! A loop may balance in many ways, and the least rounding can decide which is found. So the search
+//! is made the same to the last bit in any order of parts: its sums are `Total`s, it visits the cells
+//! in an order that comes from their surroundings, and it treats `twins` as one.
 
 mod contests;
+mod gates;
 mod limits;
+mod twins;
 
 use std::ops::Range;
 
-use crate::Side;
 use crate::lists::{Chains, Rows};
 use crate::pool::lesser;
+use crate::total::{Total, total};
+use crate::{ResourceId, Side};
 
 /// Flows this close, relative to their size, are equal.
-const BALANCED: f64 = 1e-12;
+pub(crate) const BALANCED: f64 = 1e-12;
 
 /// Tanks that are alike: all empty, all full, both or neither.
 #[derive(Clone)]
 struct Cell {
+    resource: ResourceId,
     tanks: f64,
     /// By side: whether it has nothing of its own to serve.
     spent: [bool; 2],
@@ -50,7 +58,7 @@ pub(crate) struct Tap {
     /// Whether the job stops when the channel gives out.
     pub essential: bool,
     /// Units per second at fraction 1.
-    pub rate: f64,
+    pub rate: Total,
 }
 
 #[derive(Clone)]
@@ -114,7 +122,7 @@ impl Sharing {
     /// Sets every job to rest, and every tap's rate to 0.
     pub fn clear_jobs(&mut self) {
         self.jobs.iter_mut().for_each(|job| job.asks = false);
-        self.taps.iter_mut().for_each(|tap| tap.rate = 0.0);
+        self.taps.iter_mut().for_each(|tap| tap.rate = Total::default());
     }
 
     pub fn start_jobs(&mut self) {
@@ -131,17 +139,30 @@ impl Sharing {
         self.cells.len()
     }
 
-    pub fn add_cell(&mut self, tanks: f64, spent: [bool; 2]) -> usize {
+    pub fn add_cell(&mut self, resource: ResourceId, tanks: f64, spent: [bool; 2]) -> usize {
         let (limit, flows) = (spent.map(|spent| f64::from(!spent)), [0.0; 2]);
-        self.cells.push(Cell { tanks, spent, limit, reached: [false; 2], flows, guards: None });
+        self.cells.push(Cell {
+            resource,
+            tanks,
+            spent,
+            limit,
+            reached: [false; 2],
+            flows,
+            guards: None,
+        });
         self.cells.len() - 1
     }
 
     /// Adds a cell that serves one side just so much as keeps the total of other cells steady.
-    pub fn add_gate(&mut self, side: Side, guarded: impl Iterator<Item = usize>) -> usize {
+    pub fn add_gate(
+        &mut self,
+        resource: ResourceId,
+        side: Side,
+        guarded: impl Iterator<Item = usize>,
+    ) -> usize {
         guarded.for_each(|cell| self.tiers.push(cell as u32));
         self.tiers.end_row();
-        let gate = self.add_cell(1.0, Side::BOTH.map(|other| other == side));
+        let gate = self.add_cell(resource, 1.0, Side::BOTH.map(|other| other == side));
         (self.cells[gate].guards, self.cells[gate].reached) =
             (Some(self.tiers.len() - 1), [true; 2]);
         gate
@@ -193,7 +214,7 @@ impl Sharing {
 
     /// Units per second, were every job of a channel whole.
     pub fn demand(&self, channel: usize) -> f64 {
-        self.taps_on(channel).map(|tap| tap.rate).sum()
+        total(self.taps_on(channel).map(|tap| tap.rate.value()))
     }
 
     /// Adds up what the solution sends into and out of each cell.
@@ -228,6 +249,12 @@ impl Sharing {
         self.cells[cell].guards.is_some()
     }
 
+    /// The cells whose total a gate holds. Any other cell guards none.
+    fn guarded(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let row = self.cells[cell].guards.map_or(&[][..], |row| self.tiers.row(row));
+        row.iter().map(|&cell| cell as usize)
+    }
+
     fn cells_of(&self, channel: usize) -> impl Iterator<Item = usize> {
         self.tiers.joined(self.channels[channel].tiers.clone()).iter().map(|&cell| cell as usize)
     }
@@ -245,7 +272,7 @@ impl Sharing {
     }
 
     fn asked_of(&self, cell: usize, side: Side) -> f64 {
-        self.channels_to(cell, side).map(|channel| self.demand(channel)).sum()
+        total(self.channels_to(cell, side).map(|channel| self.demand(channel)))
     }
 
     fn refresh(&mut self, channel: usize) {
@@ -260,7 +287,8 @@ impl Sharing {
     /// The taps that rise into a stretch: how far, and at what rate.
     #[inline]
     fn demands(&self, channel: usize, from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
-        let ends = self.taps_on(channel).map(move |t| (lesser(self.fraction(t.job), to), t.rate));
+        let ends =
+            self.taps_on(channel).map(move |t| (lesser(self.fraction(t.job), to), t.rate.value()));
         ends.filter(move |&(end, _)| end > from)
     }
 

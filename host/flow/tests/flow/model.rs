@@ -114,10 +114,14 @@ impl Model {
             let half = |side| self.supplies(side).iter().map(|it| it / 2.0).collect::<Vec<_>>();
             let before = Side::BOTH.map(half);
             let mut left = before.clone();
+            // Half of the supply is left at a step's start, so half of the reserve stands for it.
+            let kept = |s: &Stream, t: usize| s.reserve * self.tanks[t].1.capacity / 2.0;
             processes.rotate_left(1);
             for streams in (0..slivers).flat_map(|_| &processes) {
                 let affordable = streams.iter().filter(|(s, _)| !s.dump).map(|(s, tiers)| {
-                    tiers.iter().flatten().map(|&t| left[s.side as usize][t]).sum::<f64>() / s.rate
+                    let spare =
+                        tiers.iter().flatten().map(|&t| left[s.side as usize][t] - kept(s, t));
+                    spare.sum::<f64>().max(0.0) / s.rate
                 });
                 let time = affordable.fold(sliver, f64::min);
                 for (stream, tiers) in streams {

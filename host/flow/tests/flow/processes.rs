@@ -170,6 +170,25 @@ fn a_reserve_holds_its_process_at_the_mark_and_lets_others_pass_it() {
 }
 
 #[test]
+fn rivals_for_a_full_tank_get_the_same_fraction_though_one_is_at_its_reserve() {
+    for rate in [0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5] {
+        let mut rig = Rig::new();
+        let (first, last) = (rig.tank(A, 10.0, 10.0), rig.tank(A, 4.0, 10.0));
+        rig.prioritise(first, 10);
+        let mut careful = recipe(&[(A, rate)]);
+        careful.streams[0].reserve = 0.3;
+        let mut local = recipe(&[(A, 4.0 - rate)]);
+        local.streams[0].mode = FlowMode::NoFlow;
+        let part = rig.net.part_of_tank(first);
+        let rivals = [careful, local].map(|recipe| rig.net.add_process(part, recipe).unwrap());
+        rig.process(&[(A, -2.0)]);
+        assert_near(achieved(&mut rig, rivals), [0.5, 0.5]);
+        assert_eq!(rig.run(1000.0), 1);
+        assert_near(rig.amounts([first, last]), [10.0, 4.0]);
+    }
+}
+
+#[test]
 fn a_taper_follows_what_is_left_and_does_not_chatter_on_a_tank_being_refilled() {
     let mut rig = Rig::new();
     let tank = rig.tank(A, 100.0, 100.0);

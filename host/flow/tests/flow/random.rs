@@ -1,111 +1,14 @@
-//! Seeded property tests. `CROSSFEED_SEEDS` multiplies the number of vessels tried.
+//! Seeded property tests, against the reference solver.
 
 use crossfeed_flow::*;
 use fastrand::Rng;
 
-use crate::model::{Model, Part};
-use crate::rig::{A, B, C, Rig, run};
-
-const RESOURCES: [ResourceId; 3] = [A, B, C];
-
-fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
-    let factor = std::env::var("CROSSFEED_SEEDS").map_or(1, |text| text.parse().unwrap());
-    (0..count * factor).map(|seed| (seed, Rng::with_seed(seed)))
-}
-
-fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
-    items[rng.usize(..items.len())]
-}
-
-fn mode(rng: &mut Rng) -> FlowMode {
-    pick(rng, &FlowMode::NAMES).1
-}
-
-fn tank(rng: &mut Rng, resource: ResourceId, least_capacity: f64) -> Tank {
-    let any = 1.0 + rng.f64() * 20.0;
-    let capacity = pick(rng, &[least_capacity, 10.0, 10.0, any, any]);
-    let some = rng.f64();
-    Tank {
-        resource,
-        amount: capacity * pick(rng, &[0.0, 1.0, some]),
-        capacity,
-        locked: rng.u8(..10) == 0,
-        direction: if rng.u8(..6) == 0 { pick(rng, &Direction::NAMES).1 } else { Direction::Both },
-    }
-}
-
-fn vessel(rng: &mut Rng, max_parts: usize, least_capacity: f64) -> Model {
-    let mut model = Model::default();
-    let count = rng.usize(2..=max_parts);
-    for index in 0..count {
-        model.parts.push(Part {
-            parent: (index > 0).then(|| rng.usize(..index)),
-            joint_open: rng.u8(..10) > 0,
-            crossfeed: rng.u8(..4) > 0,
-            priority: pick(rng, &[-10, -10, -10, 0, 10]),
-        });
-        for resource in RESOURCES {
-            if rng.bool() {
-                model.tanks.push((index, tank(rng, resource, least_capacity)));
-            }
-        }
-    }
-    model.ducts =
-        (0..rng.usize(..count)).map(|_| (rng.usize(..count), rng.usize(..count))).collect();
-    model
-}
-
-fn add_processes(rng: &mut Rng, model: &mut Model, most: usize) {
-    for _ in 0..rng.usize(1..=most) {
-        let mut resources = RESOURCES;
-        rng.shuffle(&mut resources);
-        let count = pick(rng, &[1, 1, 2, 2, 3]);
-        let stream = |&resource| {
-            let side = pick(rng, &Side::BOTH);
-            let dump = side == Side::Push && rng.u8(..4) == 0;
-            Stream { dump, ..Stream::new(resource, side, 0.2 + 3.0 * rng.f64(), mode(rng)) }
-        };
-        let recipe = Recipe {
-            streams: resources[..count].iter().map(stream).collect(),
-            ..Recipe::default()
-        };
-        model.processes.push((rng.usize(..model.parts.len()), recipe));
-    }
-}
-
-fn build(model: &Model) -> Rig {
-    let mut rig = Rig::new();
-    for (index, part) in model.parts.iter().enumerate() {
-        let id = if index == 0 { rig.root } else { rig.net.add_part(rig.vessel) };
-        if let Some(parent) = part.parent {
-            rig.net.attach(id, PartId(parent as u32), part.joint_open);
-        }
-        rig.net.set_crossfeed(id, part.crossfeed);
-        rig.net.set_priority(id, part.priority);
-    }
-    for &(part, tank) in &model.tanks {
-        rig.net.add_tank(PartId(part as u32), tank).unwrap();
-    }
-    for &(from, to) in &model.ducts {
-        rig.net.link(PartId(from as u32), PartId(to as u32));
-    }
-    for (part, recipe) in &model.processes {
-        rig.net.add_process(PartId(*part as u32), recipe.clone()).unwrap();
-    }
-    rig
-}
-
-fn amounts(net: &Network, model: &Model) -> Vec<f64> {
-    let tanks = (0..model.tanks.len() as u32).map(|index| net.tank(TankId(index)));
-    tanks.inspect(|t| assert!((0.0..=t.capacity).contains(&t.amount))).map(|t| t.amount).collect()
-}
+use crate::generate::*;
+use crate::model::Model;
+use crate::rig::{A, B, Rig};
 
 fn model_amounts(model: &Model) -> Vec<f64> {
     model.tanks.iter().map(|(_, tank)| tank.amount).collect()
-}
-
-fn distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max)
 }
 
 /// Changes the vessel in one of the ways that a flight can, in the solver and in the model alike.
@@ -166,7 +69,7 @@ fn requests_match_the_reference_on_random_vessels() {
 
 #[test]
 fn processes_match_many_tiny_fairly_shared_steps() {
-    for (seed, mut rng) in seeds(150) {
+    for (seed, mut rng) in seeds(200) {
         // The reference passes flow on through a tank's contents, so it needs some capacity.
         let mut model = vessel(&mut rng, 6, 2.0);
         add_processes(&mut rng, &mut model, 6);
@@ -189,6 +92,10 @@ fn processes_match_many_tiny_fairly_shared_steps() {
             {
                 recipe.streams.iter_mut().for_each(|s| s.dump = s.side == Side::Push);
             }
+        }
+        if seed % 2 == 1 {
+            let streams = model.processes.iter_mut().flat_map(|(_, recipe)| &mut recipe.streams);
+            streams.for_each(|stream| stream.reserve = pick(&mut rng, &[0.0, 0.05, 0.3]));
         }
         let mut rig = build(&model);
         rig.run(10.0);
@@ -225,54 +132,4 @@ fn processes_make_and_lose_nothing() {
         }
         assert!(distance(&held, &ledger) < 1e-8, "seed {seed}: {held:?} is not {ledger:?}");
     }
-}
-
-/// Flies a tangled vessel at once, and again in ticks with its processes shuffled.
-fn assert_repeatable(seed: u64, adjust: fn(&mut Rng, &mut Recipe)) {
-    let rng = &mut Rng::with_seed(seed);
-    let mut model = vessel(rng, 10, 0.0);
-    add_processes(rng, &mut model, 12);
-    model.processes.iter_mut().for_each(|(_, recipe)| adjust(rng, recipe));
-    let mut at_once = build(&model);
-    at_once.run(50.0);
-    rng.shuffle(&mut model.processes);
-    let Rig { mut net, vessel, .. } = build(&model);
-    (0..100).for_each(|_| _ = run(&mut net, vessel, 0.5));
-    let gap = distance(&amounts(&at_once.net, &model), &amounts(&net, &model));
-    assert!(gap < 1e-9, "seed {seed}: a tank is off by {gap}");
-}
-
-#[test]
-fn processes_depend_on_neither_the_length_of_ticks_nor_their_order() {
-    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, |_, _| {}));
-}
-
-#[test]
-fn nor_do_loops_that_balance_in_several_ways_or_are_hard_to_balance() {
-    for seed in [31218, 32809, 65837, 94594, 109800, 122954, 184432, 194477, 197073] {
-        assert_repeatable(seed, |_, _| {});
-    }
-}
-
-#[test]
-fn nor_do_tapers_and_converters_that_stop_short_of_full() {
-    let adjust = |rng: &mut Rng, recipe: &mut Recipe| {
-        let reserve = pick(rng, &[0.0, 0.05]);
-        let outputs = recipe.streams.iter_mut().filter(|stream| stream.side == Side::Push);
-        outputs.for_each(|stream| stream.reserve = reserve);
-        recipe.taper = (rng.u8(..6) == 0).then(|| [0.3, 1.0, 0.6, 0.8].into());
-    };
-    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, adjust));
-}
-
-/// Several reserves can hold one loop at once. It then balances along a whole line.
-#[test]
-fn nor_do_loops_that_many_reserves_hold() {
-    let adjust = |rng: &mut Rng, recipe: &mut Recipe| {
-        recipe.streams.iter_mut().for_each(|it| it.reserve = pick(rng, &[0.0, 0.0, 0.05, 0.3]));
-        recipe.taper = (rng.u8(..6) == 0).then(|| [0.3, 1.0, 0.6, 0.8].into());
-    };
-    seeds(1000).for_each(|(seed, _)| assert_repeatable(seed, adjust));
-    // Here events crowd ever closer together.
-    assert_repeatable(27818, adjust);
 }
