@@ -2,9 +2,8 @@
 
 /// Chains settle in a step or two. Only loops need more.
 const PLAIN_STEPS: usize = 6;
-/// Steps for a search that must not fail, and for one that only tries for better.
-pub(crate) const PATIENT: usize = 1000;
-pub(crate) const BRIEF: usize = 12;
+/// Numbers of steps to try in turn. One map often fails where another succeeds at once.
+pub(crate) const EFFORTS: [usize; 3] = [12, 80, 1000];
 const DAMPED_STEPS: usize = 500;
 const NEWTON_STEPS: usize = 6;
 /// Slopes are measured by small nudges, so one under this is rounding.

@@ -9,7 +9,7 @@ use super::{BALANCED, Sharing};
 use crate::{Side, fixed_point};
 
 /// A gate that cannot rise this far is left where it is.
-const FIRST_TRY: f64 = 1e-6;
+const FIRST_TRY: f64 = 1e-9;
 
 impl Sharing {
     pub(super) fn ease_gates(&mut self, group: &[Twins]) {
@@ -44,7 +44,7 @@ impl Sharing {
                 *(if tries(middle) { &mut low } else { &mut high }) = middle;
             }
         }
-        if !self.balance(group, fixed_point::BRIEF) {
+        if !self.balance(group, fixed_point::EFFORTS[0]) {
             self.set_limits(group, &first);
         }
     }
@@ -54,7 +54,7 @@ impl Sharing {
         let (cell, spent) = (gate[0], self.cells[gate[0]].spent);
         self.set_limit(gate, spent.map(|spent| if spent { height } else { 1.0 }));
         let side = if spent[Side::Pull as usize] { Side::Pull } else { Side::Push };
-        self.balance(others, fixed_point::BRIEF)
+        self.balance(others, fixed_point::EFFORTS[0])
             && self.flow(cell, side) - self.offer(cell, side)
                 <= BALANCED / 2.0 * self.asked_of(cell, side)
     }

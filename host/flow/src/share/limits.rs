@@ -18,7 +18,7 @@ enum Stride {
 impl Sharing {
     pub(super) fn find_limits(&mut self, group: &[Twins]) {
         let start = self.limits_of(group);
-        if self.balance(group, fixed_point::PATIENT) {
+        if fixed_point::EFFORTS.into_iter().any(|steps| self.balance(group, steps)) {
             return self.ease_gates(group);
         }
         // Failing an exact answer, come near one, and lower the limits until no cell is overdrawn.
