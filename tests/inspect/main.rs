@@ -1,15 +1,11 @@
 //! The commands that look into what is loaded and running: list, info, repl and `run --profile`.
 
-// This binary uses its own share of these.
+// This binary uses its own share of the flight tests' kit.
 #[allow(dead_code)]
 #[path = "../flight/kit.rs"]
 mod kit;
 #[path = "../support/mod.rs"]
 mod support;
-#[cfg(unix)]
-#[allow(dead_code)]
-#[path = "../reload/watched.rs"]
-mod watched;
 
 mod cards;
 #[path = "../native/compile.rs"]

@@ -10,7 +10,7 @@ use nix::unistd::Pid;
 
 use crate::kit::*;
 use crate::support::Folder;
-use crate::watched::Transcript;
+use crate::support::running::Transcript;
 
 struct Terminal {
     child: Child,

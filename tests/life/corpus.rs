@@ -5,8 +5,7 @@ use std::path::Path;
 
 use crossfeed_config::{Diagnostics, Node, Source, parse};
 
-use crate::plan::assert_alike;
-use crate::support::{Folder, Output, corpus};
+use crate::support::{Folder, Output, assert_alike, corpus};
 
 fn run(folder: &Folder, file: &Path, words: &str) -> Output {
     let mut command = folder.command(&format!("run --json {words} --mods"));

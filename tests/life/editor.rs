@@ -2,7 +2,7 @@
 
 use crate::kit::*;
 use crate::plan::*;
-use crate::support::{Folder, assert_near};
+use crate::support::{Folder, assert_alike, assert_near};
 
 const START: &str = "ship:remove() ship = edit() local core = ship:add('probeCore')
     local tank = ship:add('tank400', core)\n";

@@ -2,7 +2,7 @@
 
 use crate::kit::*;
 use crate::plan::*;
-use crate::support::Folder;
+use crate::support::{Folder, assert_alike};
 
 const STATION: &str = "pod probeCore\ntank tank400 pod\nport dockingPort tank";
 const MEET: &str = "local tug = launch { name = 'Tug', part = {

@@ -1,7 +1,5 @@
 //! Runs flight plans that check things for themselves, and compares reports.
 
-use serde_json::Value;
-
 use crate::kit::{hangar, module_file, rig_file};
 use crate::support::{Folder, Output, repository};
 
@@ -69,30 +67,5 @@ fn copy(folder: &Folder, path: &str) {
             copy(folder, &format!("{path}/{}", entry.unwrap().file_name().display()))
         }),
         Err(_) => folder.write(path, std::fs::read(repository(path)).unwrap()),
-    }
-}
-
-/// The same in all but numbers, which may differ by 1e-9: of their size, if that is over 1.
-#[track_caller]
-pub fn assert_alike(a: &Value, b: &Value, what: &str) {
-    if let Some(difference) = difference(a, b) {
-        panic!("{what}: {difference}");
-    }
-}
-
-fn difference(a: &Value, b: &Value) -> Option<String> {
-    match (a, b) {
-        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
-            let mut pairs = a.iter().zip(b).enumerate();
-            pairs.find_map(|(index, (a, b))| Some(format!("[{index}]{}", difference(a, b)?)))
-        }
-        (Value::Object(a), Value::Object(b)) if a.keys().eq(b.keys()) => {
-            a.iter().find_map(|(key, a)| Some(format!(".{key}{}", difference(a, &b[key])?)))
-        }
-        _ => {
-            let numbers = a.as_f64().zip(b.as_f64());
-            let near = numbers.is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs().max(1.0));
-            (a != b && !near).then(|| format!(" is {a} in one and {b} in the other"))
-        }
     }
 }

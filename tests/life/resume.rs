@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::compile::{add_c, add_rust};
 use crate::kit::*;
 use crate::plan::*;
-use crate::support::{Folder, repository};
+use crate::support::{Folder, assert_alike, repository};
 
 const CUTS: usize = 4;
 

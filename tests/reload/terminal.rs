@@ -8,6 +8,7 @@ use nix::pty::openpty;
 use nix::sys::termios::tcgetattr;
 
 use crate::support::module;
+use crate::support::running::Transcript;
 use crate::watched::*;
 
 #[test]

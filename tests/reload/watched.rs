@@ -1,22 +1,18 @@
 //! A run that goes on while a test edits its files.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::Value;
 
+use crate::support::running::Transcript;
 use crate::support::{Folder, Output, module};
 
 pub const WATCH: &str = "run v.toml --watch --json";
 pub const METER: &str = "mods/m/modules/Meter.lua";
 pub const CONFIG: &str = "mods/m/rig.cfg";
-
-/// Far more than any step takes. It only keeps a failing test from hanging.
-const PATIENCE: Duration = Duration::from_secs(300);
 
 /// A part `a` with a tank and a `Meter`, which says how it starts and then says `ticked` once.
 pub fn rig() -> Folder {
@@ -89,38 +85,6 @@ pub fn edited(folder: &Folder, path: &str, changes: &[(&str, &str)]) -> String {
     })
 }
 
-/// What a process writes, as it comes.
-pub struct Transcript {
-    lines: Receiver<String>,
-    heard: String,
-}
-
-impl Transcript {
-    pub fn of(source: impl Read + Send + 'static) -> Transcript {
-        let (sender, lines) = channel();
-        std::thread::spawn(move || {
-            BufReader::new(source).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
-        });
-        Transcript { lines, heard: String::new() }
-    }
-
-    /// Waits for a line that has this text, and returns all that is new up to there.
-    #[track_caller]
-    pub fn until(&mut self, text: &str) -> String {
-        let start = self.heard.len();
-        loop {
-            let Ok(line) = self.lines.recv_timeout(PATIENCE) else {
-                panic!("no `{text}` after:\n{}", self.heard)
-            };
-            let line = line.replace('\t', " ") + "\n";
-            self.heard += &line;
-            if line.contains(text) {
-                return self.heard[start..].to_owned();
-            }
-        }
-    }
-}
-
 pub struct Watched {
     pub folder: Folder,
     pub child: Child,
@@ -173,8 +137,7 @@ impl Watched {
         let mut stdout = String::new();
         self.child.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
         let status = self.child.wait().unwrap().code();
-        let rest: String = self.log.lines.iter().map(|line| line + "\n").collect();
-        Output { status, stdout, stderr: format!("{}{rest}", self.log.heard) }
+        Output { status, stdout, stderr: self.log.whole() }
     }
 }
 

@@ -1,7 +1,5 @@
 //! Vessels and flight plans in a line or two.
 
-use serde_json::Value;
-
 use crate::support::{Folder, Output};
 
 const HELPERS: &str = r#"
@@ -56,27 +54,4 @@ pub fn fly(folder: &Folder, options: &str, script: &str) -> Output {
 #[track_caller]
 pub fn check(lines: &str, script: &str) {
     fly(&hangar("", lines), "", script);
-}
-
-/// Every number of two reports agrees, and all else is equal.
-#[track_caller]
-pub fn assert_alike(one: &Value, other: &Value, tolerance: f64) {
-    fn compare(a: &Value, b: &Value, tolerance: f64, path: &str) {
-        match (a, b) {
-            (Value::Object(a), Value::Object(b)) if a.len() == b.len() => a
-                .iter()
-                .for_each(|(key, a)| compare(a, &b[key], tolerance, &format!("{path}.{key}"))),
-            (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
-                for (index, (a, b)) in a.iter().zip(b).enumerate() {
-                    compare(a, b, tolerance, &format!("{path}[{index}]"));
-                }
-            }
-            (Value::Number(a), Value::Number(b)) => {
-                let (a, b) = (a.as_f64().unwrap(), b.as_f64().unwrap());
-                assert!((a - b).abs() <= tolerance * a.abs().max(1.0), "{path}: {a} is not {b}");
-            }
-            _ => assert_eq!(a, b, "{path}"),
-        }
-    }
-    compare(one, other, tolerance, "");
 }

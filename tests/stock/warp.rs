@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::rig::{assert_alike, hangar, plan, vessel};
-use crate::support::{Folder, assert_near};
+use crate::rig::{hangar, plan, vessel};
+use crate::support::{Folder, assert_alike, assert_near};
 
 /// Something that needs ticks, so that `--warp` really divides the time.
 const CLOCK: &str = "--- mods/test/modules/Clock.lua
@@ -94,13 +94,13 @@ fn the_stock_modules_give_the_same_totals_however_the_time_is_divided() {
             && first["XenonGas"]["amount"].as_f64() < Some(700.0)
     );
     for warp in ["0.7", "37", "1000000"] {
-        assert_alike(&first, &flown("", &format!("--warp {warp}")), 1e-9);
+        assert_alike(&first, &flown("", &format!("--warp {warp}")), warp);
     }
-    assert_alike(&first, &flown("ship:unload()", ""), 1e-9);
+    assert_alike(&first, &flown("ship:unload()", ""), "unloaded");
     let mut shuffled: Vec<&str> = lines.lines().collect();
     shuffled[5..].reverse();
     folder.write("ship.toml", vessel(&shuffled.join("\n")));
-    assert_alike(&first, &flown("", "--warp 50"), 1e-9);
+    assert_alike(&first, &flown("", "--warp 50"), "in another order");
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn the_stock_modules_go_on_from_a_save_as_if_nothing_had_happened() {
         let whole = folder.run(&format!("{start} --for {}", 2.0 * half)).clean().json();
         folder.run(&format!("{start} --for {half} --save half.sfs")).clean();
         let resumed = folder.run(&format!("run half.sfs --json --for {half}")).clean().json();
-        assert_alike(&whole, &resumed, 1e-9);
+        assert_alike(&whole, &resumed, "resumed");
     }
 }
 

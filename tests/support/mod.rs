@@ -2,6 +2,8 @@
 // Each test binary uses its own share of this.
 #![allow(dead_code)]
 
+pub mod running;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -109,6 +111,20 @@ impl Output {
         self
     }
 
+    /// Each of these is on standard output.
+    #[track_caller]
+    pub fn shows(self, texts: &[&str]) -> Output {
+        for text in texts {
+            assert!(
+                self.stdout.contains(text),
+                "no `{text}` in:\n{}\n{}",
+                self.stdout,
+                self.stderr
+            );
+        }
+        self
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout)
@@ -147,4 +163,29 @@ pub fn module<'a>(report: &'a Value, id: &str, name: &str) -> &'a Value {
 pub fn assert_near(actual: &Value, expected: f64, tolerance: f64) {
     let gap = actual.as_f64().map(|actual| (actual - expected).abs() / expected.abs().max(1.0));
     assert!(gap.is_some_and(|gap| gap <= tolerance), "{actual} is not {expected}");
+}
+
+/// The same in all but numbers, which may differ by 1e-9: of their size, if that is over 1.
+#[track_caller]
+pub fn assert_alike(a: &Value, b: &Value, what: &str) {
+    if let Some(difference) = difference(a, b) {
+        panic!("{what}: {difference}");
+    }
+}
+
+fn difference(a: &Value, b: &Value) -> Option<String> {
+    match (a, b) {
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+            let mut pairs = a.iter().zip(b).enumerate();
+            pairs.find_map(|(index, (a, b))| Some(format!("[{index}]{}", difference(a, b)?)))
+        }
+        (Value::Object(a), Value::Object(b)) if a.keys().eq(b.keys()) => {
+            a.iter().find_map(|(key, a)| Some(format!(".{key}{}", difference(a, &b[key])?)))
+        }
+        _ => {
+            let numbers = a.as_f64().zip(b.as_f64());
+            let near = numbers.is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs().max(1.0));
+            (a != b && !near).then(|| format!(" is {a} in one and {b} in the other"))
+        }
+    }
 }

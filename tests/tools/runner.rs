@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use quick_xml::events::Event;
 
 use crate::compile::add_c;
-use crate::kit::{Running, files_in};
+use crate::kit::files_in;
 use crate::support::Folder;
+use crate::support::running::Running;
 
 /// The mod `m`, whose tests are these. Its part `p` counts ticks, and fails once `bad` is set.
 fn with_tests(tests: &str) -> Folder {
@@ -381,7 +382,7 @@ end",
 fn watch_runs_again_after_each_edit() {
     let folder =
         with_tests("test('one part', function() assert_equal(#launch('v.toml').parts, 1) end)");
-    let watching = Running::start(folder.command("test --watch --junit mods/m/out.xml"));
+    let mut watching = Running::start(folder.command("test --watch --junit mods/m/out.xml"));
     assert!(watching.until("watching").contains("1 passed"));
     folder
         .write("mods/m/v.toml", "part = [{ name = 'p' }, { id = 'q', name = 'p', parent = 'p' }]");

@@ -124,3 +124,19 @@ export function memo(work) {
     return last.result;
   };
 }
+
+/**
+ * Gives a function that has the work done in the next frame, once, however often it is called.
+ * @param {FrameRequestCallback} work
+ */
+export function inNextFrame(work) {
+  let isDue = false;
+  return () => {
+    if (isDue) return;
+    isDue = true;
+    requestAnimationFrame((now) => {
+      isDue = false;
+      work(now);
+    });
+  };
+}

@@ -3,7 +3,7 @@
 import { LAMP_FIELDS } from "./diagram/motion.js";
 import { refresh } from "./diagram/diagram.js";
 import { layOut } from "./diagram/layout.js";
-import { element, patch, setStale } from "./dom.js";
+import { element, inNextFrame, patch, setStale } from "./dom.js";
 import "./keys.js";
 import { ask, commands, Refusal } from "./link.js";
 import { choices, notify, on, state } from "./state.js";
@@ -66,15 +66,9 @@ async function follow() {
   }
 }
 
-let drawIsDue = false;
-
-function drawSoon() {
-  if (!drawIsDue) requestAnimationFrame(draw);
-  drawIsDue = true;
-}
+const drawSoon = inNextFrame(draw);
 
 function draw() {
-  drawIsDue = false;
   const { frame } = state;
   const title = frame?.vessel ? `${frame.vessel.name} · Crossfeed` : "Crossfeed";
   if (document.title !== title) document.title = title;

@@ -112,7 +112,6 @@ interface PartPanel {
   priority_offset: number;
   crossfeed: boolean;
   symmetry: number;
-  crew: number;
   free_nodes: string[];
   tanks: TankPanel[];
   uses: string[];

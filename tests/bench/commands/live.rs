@@ -1,42 +1,18 @@
 //! What can be measured only while the host runs: the time to a reload, and its memory.
 
-use std::io::{BufRead, BufReader, Lines};
-use std::process::{Child, ChildStderr, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::inputs::{self, CONFIG, MODULE};
 use crate::scaling::station;
-use crate::support::Folder;
+use crate::support::running::Running;
 
-struct Running(Child, Lines<BufReader<ChildStderr>>);
-
-impl Running {
-    fn start(folder: &Folder, words: &str) -> Running {
-        let mut command = folder.command(words);
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let lines = BufReader::new(child.stderr.take().unwrap()).lines();
-        Running(child, lines)
-    }
-
-    fn until(&mut self, text: &str) {
-        self.1.find(|line| line.as_ref().unwrap().contains(text)).unwrap().unwrap();
-    }
-
-    /// The most that its worker has held so far.
-    fn peak_megabytes(&self) -> f64 {
-        let read = |path: String| std::fs::read_to_string(path).unwrap();
-        let worker = read(format!("/proc/{0}/task/{0}/children", self.0.id()));
-        let status = read(format!("/proc/{}/status", worker.trim()));
-        let peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
-        peak.parse::<f64>().unwrap() / 1024.0
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
+/// The most that its worker has held so far.
+fn peak_megabytes(run: &Running) -> f64 {
+    let read = |path: String| std::fs::read_to_string(path).unwrap();
+    let worker = read(format!("/proc/{0}/task/{0}/children", run.child.id()));
+    let status = read(format!("/proc/{}/status", worker.trim()));
+    let peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
+    peak.parse::<f64>().unwrap() / 1024.0
 }
 
 pub fn reload() {
@@ -52,7 +28,7 @@ pub fn reload() {
         ("One mod, 2,000 parts", station(2000)),
         ("One mod, 20,000 parts", station(20_000)),
     ] {
-        let mut run = Running::start(&folder, "run v.toml --watch --pilot none");
+        let mut run = Running::start(folder.command("run v.toml --watch --pilot none"));
         run.until("watching");
         let [lua, cfg] = [(MODULE, "rate = 1"), (CONFIG, "mass = 0.01")].map(|(file, text)| {
             let mut times: [f64; 9] = std::array::from_fn(|_| {
@@ -76,11 +52,11 @@ pub fn crowd(seconds: usize) {
     folder.write("v.toml", inputs::vessel(5018, &names));
     let plan = format!("wait(5) print('mark') wait({seconds}) print('mark') wait(1e6)");
     folder.write("plan.lua", plan);
-    let mut run = Running::start(&folder, "run v.toml --script plan.lua");
+    let mut run = Running::start(folder.command("run v.toml --script plan.lua"));
     run.until("mark");
-    let (start, before) = (Instant::now(), run.peak_megabytes());
+    let (start, before) = (Instant::now(), peak_megabytes(&run));
     run.until("mark");
-    let (pace, after) = (seconds as f64 / start.elapsed().as_secs_f64(), run.peak_megabytes());
+    let (pace, after) = (seconds as f64 / start.elapsed().as_secs_f64(), peak_megabytes(&run));
     println!(
         "10,000 ticking modules for {seconds} s: {pace:.1}× real time, {before:.0} MB, then {after:.0} MB"
     );

@@ -4,7 +4,8 @@ mod page;
 
 use std::path::Path;
 
-use crate::kit::{Running, checkout};
+use crate::kit::checkout;
+use crate::support::running::Running;
 use crate::support::{Folder, Output, repository};
 use page::{Block, Page};
 
@@ -39,7 +40,7 @@ fn follow(path: &str) -> Folder {
             }
             ("text", _) => {
                 for line in text.lines() {
-                    watching.iter().for_each(|running| said = running.until(line));
+                    watching.iter_mut().for_each(|running| said = running.until(line));
                     assert!(said.contains(line), "{place}: no `{line}` in:\n{said}");
                 }
             }

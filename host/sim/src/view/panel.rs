@@ -19,7 +19,6 @@ pub struct PartPanel {
     priority_offset: i32,
     crossfeed: bool,
     symmetry: usize,
-    crew: u32,
     free_nodes: Vec<String>,
     tanks: Vec<TankPanel>,
     /// What its processes take or give.
@@ -113,7 +112,6 @@ impl Host {
             priority_offset: world.part(id).priority_offset,
             crossfeed: world.flow.crossfeed(id),
             symmetry: world.ring_of(id).len(),
-            crew: world.part(id).crew,
             free_nodes: world.free_nodes(id).map(String::from).collect(),
             tanks: world.flow.tanks_on(id).map(tank).collect(),
             uses: streams.map(|stream| world.catalog.resource_name(stream.resource)).collect(),

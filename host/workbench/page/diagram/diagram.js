@@ -1,9 +1,10 @@
 // The diagram's two canvases, and the pointer and the keys on them. Each is painted only when it has changed.
 
-import { element } from "../dom.js";
+import { element, inNextFrame } from "../dom.js";
 import { choices, choose, chosenBox, pick, state } from "../state.js";
 import { isDark } from "../theme.js";
 import { camera } from "./camera.js";
+import { clamp } from "./figures.js";
 import { paintHulls } from "./hulls.js";
 import { paintMarks } from "./marks.js";
 import { FALL, paintBeams, paintCurrents, paintFalling, paintFlames } from "./motion.js";
@@ -28,12 +29,8 @@ let falling = { boxes: /** @type {Box[]} */ ([]), since: 0 };
 let pointed = null;
 /** Seconds that things have moved for, which stands still in a pause. */
 let seconds = 0;
-let isDue = false;
 
-export function refresh() {
-  if (!isDue) requestAnimationFrame(paint);
-  isDue = true;
-}
+export const refresh = inNextFrame(paint);
 
 /** @param {number} steps */
 export function zoom(steps) {
@@ -64,7 +61,6 @@ function clear(pen) {
 
 /** @param {number} now */
 function paint(now) {
-  isDue = false;
   const { drawing, frame } = state;
   const elapsed = Math.min((now - painted.at) / 1000, 0.1);
   const isNew = painted.vessel !== frame?.vessel?.handle && !(frame?.editing && painted.drawing);
@@ -108,7 +104,7 @@ function boxAt(point) {
   return nearest(({ span, figure, ...centre }) => {
     if (span) {
       const [dx, dy] = [span[1].x - span[0].x, span[1].y - span[0].y];
-      const along = Math.max(0, Math.min(1, ((x - span[0].x) * dx + (y - span[0].y) * dy) / (dx * dx + dy * dy)));
+      const along = clamp(((x - span[0].x) * dx + (y - span[0].y) * dy) / (dx * dx + dy * dy), 0, 1);
       return Math.hypot(span[0].x + along * dx - x, span[0].y + along * dy - y) * camera.scale < SLACK ? -1 : Infinity;
     }
     const miss = Math.max(0, Math.abs(x - centre.x) - figure.width / 2, Math.abs(y - centre.y) - figure.height / 2) * camera.scale;

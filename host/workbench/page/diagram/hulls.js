@@ -3,9 +3,10 @@
 import { colourOf } from "../format.js";
 import { bodyOf, mirrorOf, paintBody } from "./bodies.js";
 import { camera } from "./camera.js";
+import { clamp } from "./figures.js";
 import { spanBetween } from "./layout.js";
 
-const WINDOW = "#121826";
+export const WINDOW = "#121826";
 /** Past this many pixels, a part is painted afresh and not stamped. */
 const LARGEST_STAMP = 160;
 
@@ -93,7 +94,7 @@ function paintTanks(pen, box, levels) {
     pen.fillStyle = colourOf(resource);
     pen.fillRect(left, y + depth / 2 - full, each, full);
     if (!locked) return;
-    pen.fillStyle = "#121826a0";
+    pen.fillStyle = `${WINDOW}a0`;
     for (let bar = 0; bar < depth - 2; bar += 5) pen.fillRect(left, y - depth / 2 + bar, each, 2.5);
   });
 }
@@ -105,7 +106,7 @@ function paintTanks(pen, box, levels) {
 function paintLines(pen, { boxes, shape }) {
   const ducts = new Set(shape.links.map((link) => boxes[link.duct ?? -1]));
   const struts = boxes.filter((box) => box.span && !ducts.has(box));
-  const thickness = Math.max(1.5, Math.min(12, 0.2 * camera.scale));
+  const thickness = clamp(0.2 * camera.scale, 1.5, 12);
   pen.lineCap = pen.lineJoin = "round";
   for (const { span } of struts) strokeLine(pen, (span ?? []).map((end) => camera.toScreen(end)), "#939fb2", thickness * 0.4);
   for (const link of shape.links) {

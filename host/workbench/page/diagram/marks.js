@@ -1,6 +1,7 @@
 // Paints what points at parts: the choice, the pointer, faults, flame-outs, and a resource's reach.
 
 import { camera } from "./camera.js";
+import { clamp } from "./figures.js";
 
 const RED = "#f0483e";
 
@@ -28,7 +29,7 @@ function frame(pen, box, colour, thickness) {
 function badge(pen, box, text, colour) {
   if (!camera.sees(box)) return;
   const { x, y } = camera.toScreen(box);
-  const radius = Math.min(10, Math.max(2, box.figure.width * camera.scale * 0.5));
+  const radius = clamp(box.figure.width * camera.scale * 0.5, 2, 10);
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   Object.assign(pen, { fillStyle: colour }).fill();

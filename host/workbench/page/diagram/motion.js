@@ -4,6 +4,7 @@ import { colourOf } from "../format.js";
 import { mirrorOf, paintBody } from "./bodies.js";
 import { camera } from "./camera.js";
 import { clamp } from "./figures.js";
+import { WINDOW } from "./hulls.js";
 import { spanBetween } from "./layout.js";
 
 /** Any module with the first of these fields is drawn as a lamp. */
@@ -101,7 +102,7 @@ export function paintCurrents(pen, { boxes, shape }, currents, seconds) {
       const share = 1 - 0.36 / Math.max(0.36, Math.hypot(end.x - start.x, end.y - start.y));
       march({ x: boxes[from].x, y: start.y }, start, { x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share });
     }
-    if (size > 2) Object.assign(pen, { strokeStyle: "#121826", lineWidth: 1.6, lineJoin: "round" }).stroke();
+    if (size > 2) Object.assign(pen, { strokeStyle: WINDOW, lineWidth: 1.6, lineJoin: "round" }).stroke();
     Object.assign(pen, { fillStyle: `color-mix(in srgb, ${colourOf(resource)} 55%, white)` }).fill();
   });
 }
