@@ -14,12 +14,13 @@ use crate::{Diagnostic, Diagnostics, Entry, Node, Span};
 #[derive(Default)]
 pub struct Misses(FxHashMap<(usize, usize), Record>);
 
+/// It is small, since each line has one.
 #[derive(Default)]
 struct Record {
     has_matched: bool,
-    slip: Option<Slip>,
+    slip: Option<Box<Slip>>,
     /// For a line that adds a value which, on some target, an earlier one hides.
-    hidden: Option<Diagnostic>,
+    hidden: Option<Box<Diagnostic>>,
 }
 
 impl Misses {
@@ -35,7 +36,8 @@ impl Misses {
         let appends = matches!(line.action, LineAction::Append);
         if appends && let Some(span) = line.entry.span() {
             let record = self.0.entry(span.identity()).or_default();
-            record.hidden = record.hidden.take().or_else(|| hidden_value(&line.entry, node));
+            let hidden = || hidden_value(&line.entry, node).map(Box::new);
+            record.hidden = record.hidden.take().or_else(hidden);
         }
         // One author's new keys often resemble each other on purpose.
         let others =
@@ -69,7 +71,7 @@ impl Misses {
         let record = self.0.entry(span.identity()).or_default();
         record.has_matched |= has_matched;
         if !record.has_matched && record.slip.is_none() {
-            record.slip = slip().map(|found| Slip::new(found, span, creates));
+            record.slip = slip().map(|found| Box::new(Slip::new(found, span, creates)));
         }
     }
 }
@@ -95,8 +97,8 @@ fn hidden_value(new: &Entry, node: &Node) -> Option<Diagnostic> {
 pub fn lint(plan: &Plan, store: &Store, unmatched: &[&Patch], misses: Misses) -> Diagnostics {
     let (mut slips, mut warnings) = (Vec::new(), Diagnostics::new());
     for record in misses.0.into_values() {
-        slips.extend(record.slip.filter(|_| !record.has_matched));
-        warnings.extend(record.hidden);
+        slips.extend(record.slip.filter(|_| !record.has_matched).map(|slip| *slip));
+        warnings.extend(record.hidden.map(|warning| *warning));
     }
     slips.extend(name_slips(plan, store));
     let mut contents = FxHashMap::default();
