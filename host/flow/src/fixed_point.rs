@@ -2,17 +2,33 @@
 
 /// Chains settle in a step or two. Only loops need more.
 const PLAIN_STEPS: usize = 6;
-/// Numbers of steps to try in turn. One map often fails where another succeeds at once.
-pub(crate) const EFFORTS: [usize; 3] = [12, 80, 1000];
 const DAMPED_STEPS: usize = 500;
 const NEWTON_STEPS: usize = 6;
 /// Slopes are measured by small nudges, so one under this is rounding.
 const FLAT: f64 = 1e-6;
 
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    steps: usize,
+    tolerance: f64,
+}
+
+pub(crate) const BRIEF: Effort = Effort { steps: 12, tolerance: 1e-13 };
+/// To be tried in turn, since one map often fails where another succeeds at once. A loop of high
+/// gain magnifies rounding, so the last ones ask for fewer digits.
+pub(crate) const EFFORTS: [Effort; 4] = [
+    BRIEF,
+    Effort { steps: 80, ..BRIEF },
+    Effort { steps: 1000, tolerance: 1e-11 },
+    Effort { steps: 1000, tolerance: 1e-7 },
+];
+
 pub(crate) type Map<'a> = dyn FnMut(&[f64]) -> Vec<f64> + 'a;
 
-pub(crate) fn is_close(a: &[f64], b: &[f64]) -> bool {
-    a.iter().zip(b).all(|(a, b)| (a - b).abs() <= 1e-13 * a.max(*b) + 1e-16)
+impl Effort {
+    pub fn is_close(self, a: &[f64], b: &[f64]) -> bool {
+        a.iter().zip(b).all(|(a, b)| (a - b).abs() <= self.tolerance * (a.max(*b) + 1e-3))
+    }
 }
 
 /// Iterates from `point`. `None` if it gives up.
@@ -20,19 +36,19 @@ pub(crate) fn is_close(a: &[f64], b: &[f64]) -> bool {
 /// Around a loop, iteration only creeps towards the answer, or swings about it. Damping brings it
 /// to the linear piece that holds the answer, and there Newton's method lands on it. An answer that
 /// repels even damped steps is sought from points at random.
-pub(crate) fn find(mut point: Vec<f64>, steps: usize, map: &mut Map) -> Option<Vec<f64>> {
+pub(crate) fn find(mut point: Vec<f64>, effort: Effort, map: &mut Map) -> Option<Vec<f64>> {
     let mut weights = fastrand::Rng::with_seed(0);
     let (mut weight, mut last_drift): (f64, _) = (1.0, Vec::new());
-    for step in 0..steps {
+    for step in 0..effort.steps {
         let image = map(&point);
-        if is_close(&point, &image) {
+        if effort.is_close(&point, &image) {
             return Some(image);
         }
         if step < PLAIN_STEPS {
             point = image;
             continue;
         }
-        if let Some(found) = newton(point.clone(), image.clone(), map) {
+        if let Some(found) = newton(point.clone(), image.clone(), effort, map) {
             return Some(found);
         }
         if step >= DAMPED_STEPS {
@@ -51,8 +67,20 @@ pub(crate) fn find(mut point: Vec<f64>, steps: usize, map: &mut Map) -> Option<V
     None
 }
 
-fn newton(mut point: Vec<f64>, mut image: Vec<f64>, map: &mut Map) -> Option<Vec<f64>> {
-    for _ in 0..NEWTON_STEPS {
+fn newton(
+    mut point: Vec<f64>,
+    mut image: Vec<f64>,
+    effort: Effort,
+    map: &mut Map,
+) -> Option<Vec<f64>> {
+    let mut least_gap = f64::INFINITY;
+    for step in 0.. {
+        // An answer at a bend takes many steps, each of which gains a little.
+        let gap = point.iter().zip(&image).map(|(x, y)| (x - y).abs()).fold(0.0, f64::max);
+        if step >= NEWTON_STEPS && gap >= 0.7 * least_gap {
+            break;
+        }
+        least_gap = least_gap.min(gap);
         let free: Vec<usize> = (0..point.len()).filter(|&i| point[i].min(image[i]) < 1.0).collect();
         let mut rows = vec![Vec::with_capacity(free.len() + 1); free.len()];
         for &column in &free {
@@ -70,7 +98,7 @@ fn newton(mut point: Vec<f64>, mut image: Vec<f64>, map: &mut Map) -> Option<Vec
             point[i] = if lands_on_zero { 0.0 } else { (point[i] + change).min(1.0) };
         }
         image = map(&point);
-        if is_close(&point, &image) {
+        if effort.is_close(&point, &image) {
             return Some(image);
         }
     }

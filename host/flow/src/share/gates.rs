@@ -6,7 +6,8 @@
 
 use super::twins::Twins;
 use super::{BALANCED, Sharing};
-use crate::{Side, fixed_point};
+use crate::Side;
+use crate::fixed_point::BRIEF;
 
 /// A gate that cannot rise this far is left where it is.
 const FIRST_TRY: f64 = 1e-9;
@@ -44,7 +45,7 @@ impl Sharing {
                 *(if tries(middle) { &mut low } else { &mut high }) = middle;
             }
         }
-        if !self.balance(group, fixed_point::EFFORTS[0]) {
+        if !self.balance(group, BRIEF) {
             self.set_limits(group, &first);
         }
     }
@@ -54,7 +55,7 @@ impl Sharing {
         let (cell, spent) = (gate[0], self.cells[gate[0]].spent);
         self.set_limit(gate, spent.map(|spent| if spent { height } else { 1.0 }));
         let side = if spent[Side::Pull as usize] { Side::Pull } else { Side::Push };
-        self.balance(others, fixed_point::EFFORTS[0])
+        self.balance(others, BRIEF)
             && self.flow(cell, side) - self.offer(cell, side)
                 <= BALANCED / 2.0 * self.asked_of(cell, side)
     }

@@ -2,8 +2,9 @@
 
 use super::twins::Twins;
 use super::{BALANCED, Cell, Sharing, Stretch};
+use crate::Side;
+use crate::fixed_point::{self, BRIEF, EFFORTS, Effort};
 use crate::total::total;
-use crate::{Side, fixed_point};
 
 /// How far a sweep moves each limit.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,14 +19,14 @@ enum Stride {
 impl Sharing {
     pub(super) fn find_limits(&mut self, group: &[Twins]) {
         let start = self.limits_of(group);
-        if fixed_point::EFFORTS.into_iter().any(|steps| self.balance(group, steps)) {
+        if EFFORTS.into_iter().any(|effort| self.balance(group, effort)) {
             return self.ease_gates(group);
         }
         // Failing an exact answer, come near one, and lower the limits until no cell is overdrawn.
         let mut limits = (0..50).fold(start, |near, _| self.sweep(group, &near, Stride::Short));
         let settles = (0..1000).any(|_| {
             let lowered = self.sweep(group, &limits, Stride::Downward);
-            fixed_point::is_close(&std::mem::replace(&mut limits, lowered), &limits)
+            BRIEF.is_close(&std::mem::replace(&mut limits, lowered), &limits)
         });
         if !settles {
             let spent = group.iter().flat_map(|twins| self.cells[twins[0]].spent);
@@ -35,10 +36,12 @@ impl Sharing {
     }
 
     /// Searches from the limits as they are. If it gives up, it leaves them so and returns false.
-    pub(super) fn balance(&mut self, group: &[Twins], steps: usize) -> bool {
+    pub(super) fn balance(&mut self, group: &[Twins], effort: Effort) -> bool {
         let start = self.limits_of(group);
         let found = [Stride::Whole, Stride::Short].into_iter().find_map(|stride| {
-            fixed_point::find(start.clone(), steps, &mut |limits| self.sweep(group, limits, stride))
+            fixed_point::find(start.clone(), effort, &mut |limits| {
+                self.sweep(group, limits, stride)
+            })
         });
         self.set_limits(group, found.as_ref().unwrap_or(&start));
         found.is_some()

@@ -54,6 +54,13 @@ fn mirror(rng: &mut Rng, model: &mut Model) {
     model.processes.extend(copied.map(|(part, recipe)| (twin(part), recipe)));
 }
 
+fn tangle(rng: &mut Rng, adjustments: &[Adjust]) -> Model {
+    let mut model = vessel(rng, 10, 0.0);
+    add_processes(rng, &mut model, 12);
+    adjustments.iter().for_each(|adjust| adjust(rng, &mut model));
+    model
+}
+
 /// The same vessel with all but its root listed in another order, and where each tank went.
 fn shuffled(rng: &mut Rng, model: &Model) -> (Model, Vec<usize>) {
     let mut other = model.clone();
@@ -77,9 +84,7 @@ fn shuffled(rng: &mut Rng, model: &Model) -> (Model, Vec<usize>) {
 /// Flies a tangled vessel at once, and again shuffled and in ticks, with an interruption before each.
 fn assert_unmoved_by(interrupt: fn(&mut Network), seed: u64, adjustments: &[Adjust]) {
     let rng = &mut Rng::with_seed(seed);
-    let mut model = vessel(rng, 10, 0.0);
-    add_processes(rng, &mut model, 12);
-    adjustments.iter().for_each(|adjust| adjust(rng, &mut model));
+    let model = tangle(rng, adjustments);
     let mut at_once = build(&model);
     at_once.run(50.0);
     let (other, places) = shuffled(rng, &model);
@@ -138,5 +143,16 @@ fn rates_that_are_worked_out_afresh_on_each_tick() {
     };
     for seed in seeds(50).map(|(seed, _)| seed).chain([1495, 4211, 5123]) {
         assert_unmoved_by(forget_rates, seed, &[add_reserves]);
+    }
+}
+
+/// In these, a search that gave up would stop a loop that can turn.
+#[test]
+fn a_balance_that_is_hard_to_find_is_found() {
+    for (seed, seconds, turning) in [(33828, 14.2, 4), (213858, 7.0, 7)] {
+        let mut rig = build(&tangle(&mut Rng::with_seed(seed), &[add_reserves]));
+        rig.run(seconds);
+        let process = rig.net.processes_of(rig.vessel)[turning];
+        assert!(rig.net.achieved(process) > 0.1, "seed {seed}");
     }
 }
