@@ -117,7 +117,8 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     options.tracer = args.trace.then(|| Box::new(console::trace) as Tracer);
     let profiler = args.profile.then(Rc::<Profiler>::default);
     options.code.profiler = profiler.clone();
-    let snapshots = args.watch.then(|| Snapshots::new(supervisor::resume_from()));
+    let lasting_folder = args.watch.then(supervisor::resume_from).flatten();
+    let snapshots = args.watch.then(|| Snapshots::new(lasting_folder));
     let mut session = Session::load(options);
     let host = &session.host.clone();
     profiler.iter().for_each(|profiler| profiler.start());
@@ -132,7 +133,7 @@ pub fn run(args: &Args) -> Result<ExitCode, ExitCode> {
     let watcher = watcher.map_err(|error| host.diagnose([error]));
     console.show(host.take_diagnostics());
     let (mut flight, watcher) = flight.zip(watcher.ok()).ok_or(ExitCode::FAILURE)?;
-    let recorder = telemetry::Recorder::start(&args.telemetry, host, args.duration);
+    let recorder = telemetry::Recorder::start(&args.telemetry, host, args.duration, lasting_folder);
     let progress = Progress::start(host, args.duration);
     if let Some((watcher, snapshots)) = watcher.zip(snapshots) {
         // A watched run has no use for the bar, only for the clean stop.

@@ -98,6 +98,25 @@ fn after_a_crash_the_run_goes_on_and_a_mended_plugin_comes_back() {
 }
 
 #[test]
+fn a_table_and_a_chart_keep_what_was_recorded_before_a_crash() {
+    let folder = rig();
+    folder.write(CONFIG, edited(&folder, CONFIG, &[("// more", "MODULE { name = Wild }")]));
+    folder.write(&plugin_path("wild"), library("Wild", "unsound", "-DCRASH"));
+    let options = "--csv t.csv --plot t.svg --field Meter.ticks --every 0.1";
+    folder.run(&format!("run v.toml --watch --for 2 {options}")).exits(1);
+    let table = folder.read("t.csv");
+    let mut rows = table.lines().map(|line| line.split(',').collect::<Vec<_>>());
+    assert_eq!(rows.next().unwrap()[4..], ["a.Meter.ticks", "Ore", "event"]);
+    let rows: Vec<[f64; 3]> =
+        rows.map(|row| [0, 4, 5].map(|it| row[it].parse().unwrap())).collect();
+    assert!(rows.is_sorted_by(|a, b| a[0] < b[0]), "{table}");
+    for tenth in (0..=20).map(f64::from) {
+        assert!(rows.contains(&[tenth / 10.0, 5.0 * tenth, 40.0]), "{tenth} of {table}");
+    }
+    assert!(folder.read("t.svg").contains("2.00 s of flight"));
+}
+
+#[test]
 fn a_change_to_a_plugins_source_rebuilds_it_while_the_run_goes_on() {
     const SOURCE: &str = "mods/rebuilt/native/src/lib.rs";
     let folder = rig();

@@ -46,6 +46,24 @@ fn the_table_and_the_chart_follow_the_demo_and_mark_its_stages() {
 }
 
 #[test]
+fn a_field_is_followed_into_a_save_that_a_plan_loads() {
+    let folder = Folder::new(
+        "--- plan.lua
+ship.throttle = 1 ship:stage() wait(1)
+world:save('then.sfs') wait(1)
+ship = world:load('then.sfs') ship.throttle = 0.5",
+    );
+    folder
+        .run("run --script plan.lua --for 3 --csv out.csv --field ModuleEngines.finalThrust")
+        .clean();
+    let table = columns(&folder.read("out.csv"));
+    let engines = table.iter().filter(|column| column.0.ends_with("finalThrust"));
+    let thrust: f64 = engines.map(|column| numbers(&table, &column.0).pop().unwrap()).sum();
+    assert!(thrust > 0.0);
+    assert!((thrust - numbers(&table, "thrust").pop().unwrap()).abs() < 1e-9);
+}
+
+#[test]
 fn names_and_text_stay_text() {
     let parts = "RESOURCE_DEFINITION { name = @SUM(1)<b>; density = 1; }
         PART { name = odd; MODULE { name = Odd; } RESOURCE { name = @SUM(1)<b>; amount = 9; maxAmount = 9; } }";

@@ -8,7 +8,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::log::{Column, Kind};
+use super::column::{Column, Kind};
 use super::series::Series;
 use crate::units::{amount, duration};
 

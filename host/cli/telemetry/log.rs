@@ -1,18 +1,21 @@
 //! Chooses the moments to record, and reads the vessel at each.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crossfeed_config::Diagnostic;
 use crossfeed_runtime::{cannot_write, write_file};
 use crossfeed_sdk::Value;
 use crossfeed_sim::analysis::Probe;
-use crossfeed_sim::{Happening, Host, TICK};
+use crossfeed_sim::{Happening, Host, TICK, VesselId};
 use indexmap::IndexSet;
 
 use super::Args;
 use super::chart::Chart;
+use super::column::{Column, Kind, MAX_CELL_BYTES};
+use super::journal::{Journal, Reading};
 use super::sheet::Sheet;
 
 /// A run has about this many evenly spaced rows.
@@ -22,37 +25,19 @@ const MAX_SAMPLES: f64 = 1e7;
 /// The most columns that `--field` may ask for, in a table and in a chart.
 const MAX_FIELDS: usize = 10_000;
 const MAX_FIELDS_DRAWN: usize = 1000;
-/// About what a spreadsheet's cell holds.
-const MAX_CELL_BYTES: usize = 32_000;
 /// Rates may change on every tick. Between two samples, only so many changes get a row.
 const MAX_CHANGES: usize = 100;
-
-/// One quantity over time.
-pub struct Column {
-    pub name: String,
-    /// The title of its panel in the chart, and its name there if others share the panel.
-    pub panel: String,
-    pub line: Rc<str>,
-    pub kind: Kind,
-    was_cut: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Vital,
-    /// It keeps its value until the next reading, and does not move steadily towards it.
-    SteppedVital,
-    Resource,
-    /// A field that was asked for by name.
-    Chosen,
-}
 
 pub struct Log {
     sheet: Option<(PathBuf, Sheet)>,
     chart: Option<(PathBuf, Chart)>,
     /// Mass, thrust and delta-v, then the probes, then the resources.
     columns: Vec<Column>,
-    probes: Vec<Probe>,
+    fields: Vec<String>,
+    /// By chosen column, and the vessel on which they were last looked for.
+    probes: Vec<Option<Probe>>,
+    probed: Option<VesselId>,
+    journal: Option<Journal>,
     resources: IndexSet<Rc<str>>,
     start: f64,
     duration: Option<f64>,
@@ -66,57 +51,54 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn new(args: &Args, host: &Host, duration: Option<f64>) -> Result<Log, Diagnostic> {
+    /// `folder` outlives this process. What an earlier one recorded there is taken over.
+    pub fn new(
+        args: &Args,
+        host: &Host,
+        duration: Option<f64>,
+        folder: Option<&Path>,
+    ) -> Result<Log, Diagnostic> {
         let every = args.every.map(|every| every.max(TICK / 1000.0));
         if every.zip(duration).is_some_and(|(every, duration)| duration / every > MAX_SAMPLES) {
             let error = Diagnostic::error(format!("--every asks for over {MAX_SAMPLES} rows"));
             return Err(error.hint("raise it, or shorten --for".to_owned()));
         }
-        let world = host.world();
-        let mut probes = Vec::new();
-        for (vessel, path) in
-            args.fields.iter().filter_map(|it| world.active_vessel().zip(Some(it)))
-        {
-            probes.extend(world.probes(vessel, path).map_err(|mut error| {
-                error.message = format!("--field {path}: {}", error.message);
-                error
-            })?);
-        }
-        let (most, file) = match args.plot {
-            Some(_) => (MAX_FIELDS_DRAWN, "a chart"),
-            None => (MAX_FIELDS, "a table"),
-        };
-        if probes.len() > most {
-            let message = format!("--field names {} fields, and {file} takes {most}", probes.len());
-            let hint = "choose the parts, as in PART.MODULE.FIELD";
-            return Err(Diagnostic::error(message).hint(hint.to_owned()));
-        }
-        let mut columns = vec![
-            Column::new("mass", "Mass (t)", Kind::Vital),
-            Column::new("thrust", "Thrust (kN)", Kind::SteppedVital),
-            Column::new("delta_v_spent", "Δv spent (m/s)", Kind::Vital),
-        ];
-        columns.extend(probes.iter().map(Column::of_probe));
+        let now = host.world().time();
+        let open = |folder| Journal::open(folder, now).map_err(|error| cannot_write(folder, error));
+        let (journal, earlier) = folder.map(open).transpose()?.unzip();
+        let earlier = earlier.unwrap_or_default();
+        // The part that a field names may be gone by now.
+        let columns = if earlier.is_empty() { first_columns(args, host)? } else { Vec::new() };
         let sheet = |path: &PathBuf| match Sheet::new() {
             Ok(sheet) => Ok((path.clone(), sheet)),
             Err(error) => Err(cannot_write(path, error)),
         };
-        Ok(Log {
+        let mut log = Log {
             sheet: args.csv.as_ref().map(sheet).transpose()?,
             chart: args.plot.clone().map(|path| (path, Chart::default())),
             columns,
-            probes,
+            fields: args.fields.clone(),
+            probes: Vec::new(),
+            probed: None,
+            journal,
             resources: IndexSet::new(),
-            start: world.time(),
+            start: earlier.first().map_or(now, |reading| reading.time.min(now)),
             duration,
             every,
             samples: 0.0,
-            next_sample: world.time(),
+            next_sample: now,
             changes: 0,
             last_time: f64::NAN,
             rates_seen: 0,
             moments_seen: 0,
-        })
+        };
+        for mut reading in earlier {
+            let resources = reading.new_columns.iter().filter(|it| it.kind == Kind::Resource);
+            log.resources.extend(resources.map(|column| column.line.clone()));
+            log.columns.append(&mut reading.new_columns);
+            log.add(reading);
+        }
+        Ok(log)
     }
 
     /// A little ahead of the next sample, so that a tick that ends on it counts despite rounding.
@@ -129,7 +111,10 @@ impl Log {
         let (time, moments) = (host.world().time(), host.world().timeline().len());
         let rates = host.world_mut().rates_version(vessel);
         let changed = std::mem::replace(&mut self.rates_seen, rates) != rates;
-        // Loading a save can set the clock back.
+        // A relaunch empties the timeline, and it or a save can set the clock back.
+        if moments < self.moments_seen {
+            self.moments_seen = 0;
+        }
         if time < self.last_time {
             (self.start, self.next_sample) = (self.start.min(time), time);
         }
@@ -193,9 +178,12 @@ impl Log {
                 }
             }
         }
-        let read = |(probe, column): (&Probe, &mut Column)| {
-            let value = host.read_field(probe.module, &probe.field).unwrap_or_default();
-            column.fit(value)
+        if self.probed.replace(vessel) != Some(vessel) {
+            self.find_probes(host, vessel);
+        }
+        let read = |(probe, column): (&Option<Probe>, &mut Column)| {
+            let value = probe.as_ref().and_then(|it| host.read_field(it.module, &it.field));
+            column.fit(value.unwrap_or_default())
         };
         let mut row =
             Vec::from([vitals.mass, vitals.thrust, vitals.delta_v_spent].map(Value::from));
@@ -211,49 +199,67 @@ impl Log {
             Happening::Staged { stage, .. } => Some(stage),
             _ => None,
         });
+        let title = news.iter().rev().find_map(|moment| match &moment.happening {
+            Happening::Launched { name, .. } => Some(name.clone()),
+            _ => None,
+        });
+        let (time, stages) = (world.time(), stages.collect());
+        let mut reading = Reading { time, values: row, stages, title, new_columns: Vec::new() };
+        if let Some(Err(error)) =
+            self.journal.as_mut().map(|it| it.add(&mut reading, &self.columns))
+        {
+            log::warn!("what is recorded from here on would not outlive a crash: {error}");
+            self.journal = None;
+        }
+        self.add(reading);
+    }
+
+    fn add(&mut self, Reading { time, values, stages, title, .. }: Reading) {
         if let Some((_, chart)) = &mut self.chart {
-            let launched = news.iter().rev().find_map(|moment| match &moment.happening {
-                Happening::Launched { name, .. } => Some(name),
-                _ => None,
-            });
-            launched.into_iter().for_each(|name| chart.title = name.clone());
-            chart.add(world.time(), &row, &self.columns, stages.clone());
+            title.into_iter().for_each(|title| chart.title = title);
+            chart.add(time, &values, &self.columns, stages.iter().copied());
         }
         if let Some((_, sheet)) = &mut self.sheet {
-            sheet.add(world.time(), row, stages);
+            sheet.add(time, values, stages.into_iter());
         }
+    }
+
+    /// A revert or a save makes the modules anew, so each column finds its field again by name.
+    fn find_probes(&mut self, host: &Host, vessel: VesselId) {
+        let found = self.fields.iter().flat_map(|path| host.world().probes(vessel, path));
+        let found: HashMap<String, Probe> =
+            found.flatten().map(|probe| (Column::of_probe(&probe).name, probe)).collect();
+        let mut old = std::mem::take(&mut self.probes).into_iter();
+        let chosen = self.columns.iter().filter(|column| column.kind == Kind::Chosen);
+        self.probes = chosen
+            .map(|column| found.get(&column.name).cloned().or(old.next().flatten()))
+            .collect();
     }
 }
 
-impl Column {
-    fn new(name: &str, panel: &str, kind: Kind) -> Column {
-        Column { name: name.into(), panel: panel.into(), line: name.into(), kind, was_cut: false }
+fn first_columns(args: &Args, host: &Host) -> Result<Vec<Column>, Diagnostic> {
+    let world = host.world();
+    let mut probes = Vec::new();
+    for (vessel, path) in args.fields.iter().filter_map(|it| world.active_vessel().zip(Some(it))) {
+        probes.extend(world.probes(vessel, path).map_err(|mut error| {
+            error.message = format!("--field {path}: {}", error.message);
+            error
+        })?);
     }
-
-    /// A field's value as a cell can hold it: a number, a boolean, nil, or text of a bounded length.
-    fn fit(&mut self, value: Value) -> Value {
-        let text: Rc<str> = match value {
-            Value::Text(text) => text,
-            Value::List(items) => joined(items.iter()).into(),
-            Value::Map(entries) => joined(entries.iter().map(|entry| &entry.1)).into(),
-            Value::Bytes(_) => value.to_string().into(),
-            other => return other,
-        };
-        if text.len() <= MAX_CELL_BYTES {
-            return text.into();
-        }
-        self.was_cut = true;
-        format!("{}…", &text[..text.floor_char_boundary(MAX_CELL_BYTES)]).into()
+    let (most, file) = match args.plot {
+        Some(_) => (MAX_FIELDS_DRAWN, "a chart"),
+        None => (MAX_FIELDS, "a table"),
+    };
+    if probes.len() > most {
+        let message = format!("--field names {} fields, and {file} takes {most}", probes.len());
+        let hint = "choose the parts, as in PART.MODULE.FIELD";
+        return Err(Diagnostic::error(message).hint(hint.to_owned()));
     }
-
-    fn of_probe(Probe { part, module_name, field, .. }: &Probe) -> Column {
-        let title = format!("{module_name}.{}", field.name);
-        let units = field.units.as_ref().map(|units| format!(" ({units})")).unwrap_or_default();
-        let column = Column::new(&format!("{part}.{title}"), &(title + &units), Kind::Chosen);
-        Column { line: part.clone(), ..column }
-    }
-}
-
-fn joined<'a>(items: impl Iterator<Item = &'a Value>) -> String {
-    items.map(Value::to_string).collect::<Vec<_>>().join(" ")
+    let mut columns = vec![
+        Column::new("mass", "Mass (t)", Kind::Vital),
+        Column::new("thrust", "Thrust (kN)", Kind::SteppedVital),
+        Column::new("delta_v_spent", "Δv spent (m/s)", Kind::Vital),
+    ];
+    columns.extend(probes.iter().map(Column::of_probe));
+    Ok(columns)
 }

@@ -1,6 +1,8 @@
 //! `--csv` and `--plot`: the active vessel over time.
 
 mod chart;
+mod column;
+mod journal;
 mod log;
 mod series;
 mod sheet;
@@ -68,11 +70,16 @@ pub struct Recorder(Option<Rc<RefCell<Log>>>);
 
 impl Recorder {
     /// If a field is unknown, the host's diagnostics say so and it is halted.
-    pub fn start(args: &Args, host: &Host, duration: Option<f64>) -> Recorder {
+    pub fn start(
+        args: &Args,
+        host: &Host,
+        duration: Option<f64>,
+        folder: Option<&Path>,
+    ) -> Recorder {
         if args.csv.is_none() && args.plot.is_none() {
             return Recorder(None);
         }
-        let log = Log::new(args, host, duration).map_err(|error| {
+        let log = Log::new(args, host, duration, folder).map_err(|error| {
             host.diagnose([error]);
             host.halt();
         });

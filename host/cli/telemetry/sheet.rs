@@ -8,7 +8,7 @@ use crossfeed_config::Diagnostic;
 use crossfeed_sdk::Value;
 use csv::{ReaderBuilder, Writer, WriterBuilder};
 
-use super::log::Column;
+use super::column::Column;
 
 const MAX_MEGABYTES: usize = 1000;
 

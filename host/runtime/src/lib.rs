@@ -7,6 +7,7 @@ pub mod database;
 mod discover;
 mod files;
 mod homes;
+mod json;
 mod library;
 mod lint;
 mod live;
@@ -30,6 +31,7 @@ pub use files::{
     write_private,
 };
 pub use homes::ModHome;
+pub use json::{from_json, to_json};
 pub use live::{Live, MAX_PLUGINS};
 pub use mods::is_bundled_name;
 pub use prompt::Prompt;

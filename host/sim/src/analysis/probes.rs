@@ -15,6 +15,7 @@ pub struct Vitals {
 }
 
 /// A field of one module, to be read with `Host::read_field`.
+#[derive(Clone)]
 pub struct Probe {
     pub part: Rc<str>,
     /// The module's name, with `#2` and so on for later ones of its part.
