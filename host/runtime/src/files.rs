@@ -46,7 +46,9 @@ impl Location {
 
 /// UTF-16 with no byte order mark would pass for a config that holds nothing of use.
 fn only_text(source: Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
-    let Some(at) = source.text().find('\0') else { return Ok(source) };
+    // Lua refuses this itself, and by its name.
+    let is_bytecode = source.text().starts_with("\x1bLua");
+    let Some(at) = source.text().find('\0').filter(|_| !is_bytecode) else { return Ok(source) };
     let error = Diagnostic::error("this file holds a NUL character, so none of it is read");
     let hint = "it is UTF-16 with no byte order mark, or it is damaged; save it as UTF-8";
     Err(error.at(source.span(at..at + 1)).hint(hint.to_owned()))
