@@ -15,7 +15,9 @@ const PACE: f64 = 50.0;
 /// The median, for a page that has the vessel's shape already.
 fn answer_ms(served: &Served) -> f64 {
     let first = served.look();
-    let look = json!({ "do": "look", "run": first["run"], "shape": first["shape"]["version"] });
+    let (run, shape) = (&first["run"], &first["shape"]["version"]);
+    let lamp = ["lightR", "lightG", "lightB", "brightness", "pitchAngle"];
+    let look = json!({ "do": "look", "run": run, "shape": shape, "lamp": lamp });
     let mut times: [f64; 51] = std::array::from_fn(|_| {
         let start = Instant::now();
         assert_eq!(served.post(OWN, &look.to_string()).0, 200);

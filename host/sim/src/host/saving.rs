@@ -25,9 +25,9 @@ impl Host {
             let vessels: Vec<VesselId> = self.world().present().collect();
             vessels.into_iter().for_each(|vessel| self.save_modules(vessel));
             let classes = self.classes.borrow();
-            let dice = classes
-                .values()
-                .filter_map(|class| Some((class.schema().owner.to_string(), class.dice()?)));
+            let dice = classes.values().filter_map(|class| {
+                class.dice().map(|dice| (class.schema().owner.to_string(), dice))
+            });
             self.world_mut().course.dice.extend(dice);
             escaped(&save::write_game(&self.world())).to_string()
         })
