@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub const MAX_CELL_BYTES: usize = 32_000;
 
 /// One quantity over time.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
     /// The title of its panel in the chart, and its name there if others share the panel.

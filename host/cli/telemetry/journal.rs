@@ -21,9 +21,10 @@ pub struct Reading {
     pub stages: Vec<i32>,
     /// The vessel's name, if it has just been launched.
     pub title: Option<String>,
-    /// Only the journal fills these in.
-    pub new_columns: Vec<Column>,
 }
+
+/// A line of the file: the columns that are new, and a reading.
+pub type Line = (Vec<Column>, Reading);
 
 pub struct Journal {
     file: File,
@@ -31,28 +32,28 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Also returns the readings that are there, but for those from `now` on, which will be flown again.
-    pub fn open(folder: &Path, now: f64) -> io::Result<(Journal, Vec<Reading>)> {
+    /// Also returns the lines that are there, but for those from `now` on, which will be flown again.
+    pub fn open(folder: &Path, now: f64) -> io::Result<(Journal, Vec<Line>)> {
         let mut options = File::options();
         let file = options.read(true).append(true).create(true).open(folder.join(FILE))?;
-        let (mut readings, mut length, mut kept) = (Vec::new(), 0, (0, 0));
+        let (mut lines, mut length, mut kept) = (Vec::new(), 0, (0, 0));
         // A crash may have cut the last line short.
-        for line in BufReader::new(&file).lines().map_while(Result::ok) {
-            let Ok(reading) = serde_json::from_str::<Reading>(&line) else { break };
-            length += line.len() as u64 + 1;
-            kept = if reading.time < now { (readings.len() + 1, length) } else { kept };
-            readings.push(reading);
+        for text in BufReader::new(&file).lines().map_while(Result::ok) {
+            let Ok((columns, reading)) = serde_json::from_str::<Line>(&text) else { break };
+            length += text.len() as u64 + 1;
+            kept = if reading.time < now { (lines.len() + 1, length) } else { kept };
+            lines.push((columns, reading));
         }
-        readings.truncate(kept.0);
+        lines.truncate(kept.0);
         file.set_len(kept.1)?;
-        let columns_kept = readings.iter().map(|reading| reading.new_columns.len()).sum();
-        Ok((Journal { file, columns_kept }, readings))
+        let columns_kept = lines.iter().map(|(columns, _)| columns.len()).sum();
+        Ok((Journal { file, columns_kept }, lines))
     }
 
-    pub fn add(&mut self, reading: &mut Reading, columns: &[Column]) -> io::Result<()> {
+    pub fn add(&mut self, reading: &Reading, columns: &[Column]) -> io::Result<()> {
         let known = std::mem::replace(&mut self.columns_kept, columns.len());
-        reading.new_columns = columns[known..].to_vec();
-        self.file.write_all((serde_json::to_string(reading)? + "\n").as_bytes())
+        let text = serde_json::to_string(&(&columns[known..], reading))?;
+        self.file.write_all((text + "\n").as_bytes())
     }
 }
 

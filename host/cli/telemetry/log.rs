@@ -82,7 +82,7 @@ impl Log {
             probed: None,
             journal,
             resources: IndexSet::new(),
-            start: earlier.first().map_or(now, |reading| reading.time.min(now)),
+            start: earlier.first().map_or(now, |(_, reading)| reading.time.min(now)),
             duration,
             every,
             samples: 0.0,
@@ -92,10 +92,10 @@ impl Log {
             rates_seen: 0,
             moments_seen: 0,
         };
-        for mut reading in earlier {
-            let resources = reading.new_columns.iter().filter(|it| it.kind == Kind::Resource);
+        for (columns, reading) in earlier {
+            let resources = columns.iter().filter(|it| it.kind == Kind::Resource);
             log.resources.extend(resources.map(|column| column.line.clone()));
-            log.columns.append(&mut reading.new_columns);
+            log.columns.extend(columns);
             log.add(reading);
         }
         Ok(log)
@@ -204,17 +204,15 @@ impl Log {
             _ => None,
         });
         let (time, stages) = (world.time(), stages.collect());
-        let mut reading = Reading { time, values: row, stages, title, new_columns: Vec::new() };
-        if let Some(Err(error)) =
-            self.journal.as_mut().map(|it| it.add(&mut reading, &self.columns))
-        {
+        let reading = Reading { time, values: row, stages, title };
+        if let Some(Err(error)) = self.journal.as_mut().map(|it| it.add(&reading, &self.columns)) {
             log::warn!("what is recorded from here on would not outlive a crash: {error}");
             self.journal = None;
         }
         self.add(reading);
     }
 
-    fn add(&mut self, Reading { time, values, stages, title, .. }: Reading) {
+    fn add(&mut self, Reading { time, values, stages, title }: Reading) {
         if let Some((_, chart)) = &mut self.chart {
             title.into_iter().for_each(|title| chart.title = title);
             chart.add(time, &values, &self.columns, stages.iter().copied());

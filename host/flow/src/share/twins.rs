@@ -28,16 +28,16 @@ impl Sharing {
             cells: self.cells.iter().map(own).collect(),
             jobs: self.jobs.iter().map(|job| sign(job.runs)).collect(),
         };
-        let (mut kinds, mut is_final) = (0, false);
-        for _ in 0..MAX_ROUNDS {
-            is_final |= count(cells.iter().map(|&cell| signatures.cells[cell])) == cells.len();
-            if is_final {
-                break;
+        let mut kinds = 0;
+        // No more rounds are needed once the cells all differ, or a round tells nothing more apart.
+        let is_final = (0..MAX_ROUNDS).any(|_| {
+            if count(cells.iter().map(|&cell| signatures.cells[cell])) == cells.len() {
+                return true;
             }
             signatures = self.widen(&signatures, followers);
             let now = count(signatures.cells.iter().chain(&signatures.jobs).copied());
-            is_final = std::mem::replace(&mut kinds, now) == now;
-        }
+            std::mem::replace(&mut kinds, now) == now
+        });
         cells.sort_by_key(|&cell| signatures.cells[cell]);
         let alike = |&a: &usize, &b: &usize| is_final && signatures.cells[a] == signatures.cells[b];
         cells.chunk_by(alike).map(Vec::from).collect()

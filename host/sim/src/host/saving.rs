@@ -8,8 +8,7 @@ use crossfeed_sdk::{Hook, Value};
 
 use super::Host;
 use crate::format::{Edit, Extras, escaped};
-use crate::save::{self};
-use crate::{Field, ModuleId};
+use crate::{Field, ModuleId, save};
 
 /// The formats that hold one vessel.
 #[derive(Clone, Copy, PartialEq, Eq)]

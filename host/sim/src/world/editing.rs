@@ -10,7 +10,10 @@ use super::World;
 use crate::blueprint::{Joint, MAX_PARTS, Mate, too_many_parts};
 
 impl World {
-    /// Checks that parts like `original` fit on `parent` and on its counterparts.
+    /// The joint by which a part like `original`, with its children, would hang on `parent`, if such
+    /// parts fit there and on its counterparts.
+    ///
+    /// The nodes by which the parts that are `leaving` hang count as free.
     pub(crate) fn place_for(
         &self,
         original: PartId,
@@ -22,19 +25,6 @@ impl World {
             return Err("the parent is not in the editor".into());
         }
         self.check_room(self.flow.vessel_of(parent), original, self.symmetry_group(parent).len())?;
-        self.joint_for(original, parent, attach, leaving)
-    }
-
-    /// The joint by which a part like `original`, with its children, would hang on `parent`.
-    ///
-    /// The nodes by which the parts that are `leaving` hang count as free.
-    fn joint_for(
-        &self,
-        original: PartId,
-        parent: PartId,
-        attach: Option<&str>,
-        leaving: &[PartId],
-    ) -> Result<Joint, Diagnostic> {
         let was_on_surface = self.part(original).joint.is_on_surface();
         let mate = |part: PartId, is_free| Mate {
             id: &self.part(part).id,
