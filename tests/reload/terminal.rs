@@ -20,7 +20,8 @@ fn keys_stage_pause_relaunch_and_quit_and_the_terminal_is_left_as_it_was() {
     let terminal = openpty(None, None).unwrap();
     let (settings, line) =
         (tcgetattr(&terminal.slave).unwrap(), || terminal.slave.try_clone().unwrap());
-    let mut command = folder.command(&format!("{WATCH} --pilot none"));
+    let mut command =
+        folder.command(&format!("{WATCH} --pilot none --csv t.csv --field Meter.ticks"));
     let child = command.stdin(line()).stderr(line()).stdout(Stdio::piped()).spawn().unwrap();
     let mut keyboard = File::from(terminal.master);
     let mut screen = Transcript::of(keyboard.try_clone().unwrap());
@@ -41,4 +42,6 @@ fn keys_stage_pause_relaunch_and_quit_and_the_terminal_is_left_as_it_was() {
     // It was paused, so the relaunched vessel has not ticked.
     assert_eq!(module(&report, "a", "Meter")["fields"]["ticks"], 0.0);
     assert_eq!((output.status.code(), tcgetattr(&terminal.slave).unwrap()), (Some(0), settings));
+    let table = folder.read("t.csv");
+    assert_eq!(table.lines().last().unwrap().split(',').nth(4), Some("0.0"), "{table}");
 }

@@ -157,3 +157,28 @@ fn ctrl_c_ends_a_long_run_which_then_reports_and_saves() {
             && folder.read("out.csv").lines().count() > 2
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_long_run_shows_a_progress_bar_on_a_terminal() {
+    use std::io::Read;
+
+    let folder = hangar("PART { name = clock; MODULE { name = Clock; } }", "clock clock");
+    folder.add(CLOCK);
+    let size = nix::pty::Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
+    let terminal = nix::pty::openpty(&size, None).unwrap();
+    // Far longer than it takes the bar to show, and yet a run with no bar would end.
+    let mut command = folder.command("run ship.toml --for 100d");
+    let mut child = command.env("TERM", "xterm").stderr(terminal.slave).spawn().unwrap();
+    drop(command);
+    let (mut screen, mut shown, mut chunk) =
+        (std::fs::File::from(terminal.master), String::new(), [0; 1024]);
+    while !shown.contains("to go")
+        && let Ok(length @ 1..) = screen.read(&mut chunk)
+    {
+        shown += &String::from_utf8_lossy(&chunk[..length]);
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(["%", "flown", "to go"].iter().all(|word| shown.contains(word)), "{shown}");
+}

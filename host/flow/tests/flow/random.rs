@@ -69,7 +69,7 @@ fn requests_match_the_reference_on_random_vessels() {
 
 #[test]
 fn processes_match_many_tiny_fairly_shared_steps() {
-    for (seed, mut rng) in seeds(200) {
+    for (seed, mut rng) in seeds(150) {
         // The reference passes flow on through a tank's contents, so it needs some capacity.
         let mut model = vessel(&mut rng, 6, 2.0);
         add_processes(&mut rng, &mut model, 6);
@@ -93,15 +93,16 @@ fn processes_match_many_tiny_fairly_shared_steps() {
                 recipe.streams.iter_mut().for_each(|s| s.dump = s.side == Side::Push);
             }
         }
-        if seed % 2 == 1 {
-            let streams = model.processes.iter_mut().flat_map(|(_, recipe)| &mut recipe.streams);
-            streams.for_each(|stream| stream.reserve = pick(&mut rng, &[0.0, 0.05, 0.3]));
+        let mut reserved = model.clone();
+        let streams = reserved.processes.iter_mut().flat_map(|(_, recipe)| &mut recipe.streams);
+        streams.for_each(|stream| stream.reserve = pick(&mut rng, &[0.0, 0.05, 0.3]));
+        for mut model in [model, reserved] {
+            let mut rig = build(&model);
+            rig.run(10.0);
+            model.run(10.0, 1200, 100);
+            let gap = distance(&amounts(&rig.net, &model), &model_amounts(&model));
+            assert!(gap < 0.2, "seed {seed}: a tank is off by {gap}");
         }
-        let mut rig = build(&model);
-        rig.run(10.0);
-        model.run(10.0, 1200, 100);
-        let gap = distance(&amounts(&rig.net, &model), &model_amounts(&model));
-        assert!(gap < 0.2, "seed {seed}: a tank is off by {gap}");
     }
 }
 
