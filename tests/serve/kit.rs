@@ -71,10 +71,15 @@ impl Served {
         self.ask(json!({ "do": "perform", "run": run, "calls": calls, "overwrite": overwrite }))
     }
 
-    /// The last line of the log, after a line of Lua.
+    /// What a line of Lua gave or failed with, or else the last line of the log.
     pub fn lua(&self, text: &str) -> String {
         self.ask(json!({ "do": "lua", "text": text })).unwrap();
-        self.last_logged()
+        // The story of an earlier staging may be logged after it.
+        let log = self.look()["log"].take();
+        let lines = log.as_array().unwrap();
+        let mut since = lines.iter().rev().take_while(|line| line["kind"] != "input");
+        let outcome = since.find(|line| line["kind"] == "answer" || line["kind"] == "error");
+        outcome.or(lines.last()).unwrap()["text"].as_str().unwrap().into()
     }
 
     pub fn last_logged(&self) -> String {
